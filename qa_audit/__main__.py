@@ -1,0 +1,3 @@
+from qa_audit.cli.main import main
+
+main()

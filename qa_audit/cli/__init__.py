@@ -1,0 +1,1 @@
+"""Typer commands: parse the arguments, call one step, show its result."""

@@ -1,0 +1,46 @@
+"""`demo`."""
+
+import shlex
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from qa_audit.cli.labelling import show_links
+from qa_audit.cli.options import Json, Port, WorkspaceDir
+from qa_audit.cli.results import show_results
+from qa_audit.cli.terminal import run, say
+
+if TYPE_CHECKING:
+    from qa_audit.steps.demo import DemoResult
+
+
+def demo(
+    folder: Annotated[
+        Path | None, Argument(metavar="[DIR]", help="A new folder. By default, qa-audit-demo.")
+    ] = None,
+    keep: Annotated[
+        bool, Option("--keep", help="Leave the server running, with projects for you to label.")
+    ] = False,
+    port: Port = None,
+    workspace: WorkspaceDir = None,
+    json: Json = False,
+) -> None:
+    """Run a whole audit on a small model-written example."""
+    from qa_audit.steps.demo import demo as step
+
+    run(lambda: step(folder or workspace, keep=keep, port=port), _show, json)
+
+
+def _show(result: "DemoResult") -> None:
+    say()
+    show_results(result)
+    say(f"\n{result.notice}")
+    say(f"The workspace is {result.workspace}.")
+    if result.labelling is None:
+        say("The server is stopped. To try labelling, run `qa-audit demo --keep`.")
+        return
+    show_links(result.labelling)
+    say("\nWhen you have labelled a few items:")
+    say(f"  cd {shlex.quote(result.workspace)}")
+    say("  qa-audit pull && qa-audit score && qa-audit server stop")

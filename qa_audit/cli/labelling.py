@@ -1,0 +1,90 @@
+"""`push` and `pull`."""
+
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+import qa_audit
+from qa_audit.cli.options import Benchmarks, Json, WorkspaceDir
+from qa_audit.cli.tables import print_table
+from qa_audit.cli.terminal import run, say
+from qa_audit.model.errors import count
+
+if TYPE_CHECKING:
+    from qa_audit.steps.pull import PullResult
+    from qa_audit.steps.push import PushResult
+
+
+def push(
+    benchmarks: Benchmarks = None,
+    annotator: Annotated[
+        list[str] | None,
+        Option(metavar="EMAIL", help="Add an annotator, as EMAIL or NAME=EMAIL. Repeats."),
+    ] = None,
+    workspace: WorkspaceDir = None,
+    json: Json = False,
+) -> None:
+    """Make a Label Studio project for each benchmark and annotator."""
+    run(
+        lambda: qa_audit.push(benchmarks or (), annotators=annotator or (), workspace=workspace),
+        _show_push,
+        json,
+    )
+
+
+def _show_push(result: "PushResult") -> None:
+    tasks = sum(project.tasks for project in result.projects)
+    added = sum(project.added for project in result.projects)
+    say(
+        f"{count(len(result.projects), 'project')} with {count(tasks, 'task')}; {added:,} added now."
+    )
+    show_links(result)
+    say("\nNext: send each person the invitation and their own links. Later, run `qa-audit pull`.")
+
+
+def show_links(result: "PushResult") -> None:
+    say("\nInvitation (keep it private; each person signs up once, with the email below):", "bold")
+    say(f"  {result.invite_url}")
+    width = max(len(project.benchmark) for project in result.projects)
+    for rater, email in dict.fromkeys((p.rater, p.annotator) for p in result.projects):
+        say(f"\n{rater} ({email})" if email else f"\n{rater}", "bold")
+        for project in result.projects:
+            if project.rater == rater:
+                say(f"  {project.benchmark:<{width}}  {project.url}")
+
+
+def pull(
+    benchmarks: Benchmarks = None,
+    keep_deleted: Annotated[
+        bool,
+        Option("--keep-deleted", help="Go on counting ratings that were deleted on the server."),
+    ] = False,
+    workspace: WorkspaceDir = None,
+    json: Json = False,
+) -> None:
+    """Fetch the annotators' labels into the workspace."""
+    run(
+        lambda: qa_audit.pull(benchmarks or (), workspace=workspace, keep_deleted=keep_deleted),
+        _show_pull,
+        json,
+    )
+
+
+def _show_pull(result: "PullResult") -> None:
+    print_table(
+        ["Benchmark", "Rater", "Rated", "New", "Skipped", "Drafts", "Set aside"],
+        [
+            (
+                p.benchmark,
+                p.rater,
+                f"{p.ratings:,} of {p.items:,}",
+                p.new,
+                p.skipped,
+                p.drafts,
+                p.set_aside,
+            )
+            for p in result.projects
+        ],
+        left=(0, 1),
+    )
+    say("\nNext: `qa-audit score`.")

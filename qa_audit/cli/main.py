@@ -1,0 +1,63 @@
+"""The `qa-audit` command."""
+
+import io
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from qa_audit.cli import demo, labelling, sample, score, server
+from qa_audit.cli.options import WorkspaceDir
+from qa_audit.cli.terminal import say
+from qa_audit.model.version import __version__
+
+_LOOP = "The main loop"
+_MORE = "Getting started and more"
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+app.command(rich_help_panel=_LOOP)(sample.sample)
+app.command(rich_help_panel=_LOOP)(labelling.push)
+app.command(rich_help_panel=_LOOP)(labelling.pull)
+app.command(rich_help_panel=_LOOP)(score.score)
+app.command(rich_help_panel=_MORE)(demo.demo)
+app.command(rich_help_panel=_MORE)(sample.init)
+app.command("import", rich_help_panel=_MORE)(score.import_ratings)
+app.add_typer(server.app, name="server", rich_help_panel=_MORE)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        say(f"qa-audit {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def root(
+    context: typer.Context,
+    workspace: WorkspaceDir = None,
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Print the version."),
+    ] = False,
+) -> None:
+    """Find out whether a benchmark deserves trust, by having native speakers label a sample."""
+    if workspace is not None:
+        context.default_map = _everywhere(context.command, workspace)
+
+
+def _everywhere(command: Any, workspace: Path) -> dict[str, Any]:
+    """Make `--workspace` before the command the default of every subcommand."""
+    below = getattr(command, "commands", {})
+    return {
+        "workspace": workspace,
+        **{name: _everywhere(c, workspace) for name, c in below.items()},
+    }
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # A legacy console must not turn a finished command into a failure.
+            stream.reconfigure(errors="backslashreplace")
+    app(prog_name="qa-audit")

@@ -1,0 +1,103 @@
+"""`score` and `import`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+import qa_audit
+from qa_audit.cli import options
+from qa_audit.cli.options import Json, WorkspaceDir, comma_separated
+from qa_audit.cli.results import show_results
+from qa_audit.cli.tables import print_table
+from qa_audit.cli.terminal import run, say
+
+if TYPE_CHECKING:
+    from qa_audit.steps.import_ratings import Imported
+
+
+def score(
+    files: Annotated[
+        list[Path] | None,
+        Argument(metavar="[FILE]...", help="Ratings files. By default, the workspace's ratings."),
+    ] = None,
+    metric: Annotated[
+        str | None,
+        Option(metavar="NAME", help="ordinal (default), ordinal-gwet, nominal, interval or ratio."),
+    ] = None,
+    ci: Annotated[
+        str | None,
+        Option(metavar="METHOD", help="bootstrap (default), percentile, bca or analytic."),
+    ] = None,
+    resamples: Annotated[int | None, Option(metavar="N", help="By default 10,000.")] = None,
+    seed: Annotated[
+        int | None, Option(metavar="N", help="By default the workspace's, 1944.")
+    ] = None,
+    labels: options.Labels = None,
+    layout: options.Layout = None,
+    item: options.Item = None,
+    rater: options.Rater = None,
+    value: options.Value = None,
+    raters: options.Raters = None,
+    workspace: WorkspaceDir = None,
+    json: Json = False,
+) -> None:
+    """Compute Krippendorff's alpha and the share of each label."""
+    run(
+        lambda: qa_audit.score(
+            files or (),
+            workspace=workspace,
+            labels=comma_separated(labels),
+            metric=metric,
+            ci=ci,
+            resamples=resamples,
+            seed=seed,
+            layout=layout,
+            item=item or (),
+            rater=rater,
+            value=value,
+            raters=comma_separated(raters),
+        ),
+        show_results,
+        json,
+    )
+
+
+def import_ratings(
+    files: Annotated[list[Path], Argument(metavar="FILE...", help="Ratings files.")],
+    name: Annotated[
+        str | None, Option(help="The benchmark that they rate. By default, the file's stem.")
+    ] = None,
+    labels: options.Labels = None,
+    layout: options.Layout = None,
+    item: options.Item = None,
+    rater: options.Rater = None,
+    value: options.Value = None,
+    raters: options.Raters = None,
+    workspace: WorkspaceDir = None,
+    json: Json = False,
+) -> None:
+    """Add ratings made elsewhere to the workspace."""
+    run(
+        lambda: qa_audit.import_ratings(
+            files,
+            workspace=workspace,
+            name=name,
+            labels=comma_separated(labels),
+            layout=layout,
+            item=item or (),
+            rater=rater,
+            value=value,
+            raters=comma_separated(raters),
+        ),
+        _show_import,
+        json,
+    )
+
+
+def _show_import(result: "Imported") -> None:
+    print_table(
+        ["Benchmark", "Items", "Raters", "Ratings", "Added", "Revised"],
+        [(b.name, b.items, b.raters, b.ratings, b.added, b.revised) for b in result.benchmarks],
+    )
+    say("\nNext: `qa-audit score`.")

@@ -1,0 +1,52 @@
+"""`server start`, `stop`, `status` and `env`."""
+
+import shlex
+from typing import TYPE_CHECKING
+
+import typer
+
+import qa_audit
+from qa_audit.cli.options import Json, Port, WorkspaceDir
+from qa_audit.cli.terminal import run, say
+
+if TYPE_CHECKING:
+    from qa_audit.steps.server import ServerStatus
+
+app = typer.Typer(help="Run the workspace's own Label Studio.", no_args_is_help=True)
+
+
+@app.command()
+def start(port: Port = None, workspace: WorkspaceDir = None, json: Json = False) -> None:
+    """Start it on this machine, on port 8080 or the last one used. The first time installs it."""
+    run(lambda: qa_audit.start_server(workspace=workspace, port=port), _show, json)
+
+
+@app.command()
+def stop(workspace: WorkspaceDir = None, json: Json = False) -> None:
+    """Stop it. Projects and annotations are kept."""
+    run(lambda: qa_audit.stop_server(workspace=workspace), _show, json)
+
+
+@app.command()
+def status(workspace: WorkspaceDir = None, json: Json = False) -> None:
+    """Say whether it runs, and where."""
+    run(lambda: qa_audit.server_status(workspace=workspace), _show, json)
+
+
+@app.command()
+def env(workspace: WorkspaceDir = None, json: Json = False) -> None:
+    """Print its address and secret token as `export` lines."""
+    run(lambda: qa_audit.server_env(workspace=workspace), _show_env, json)
+
+
+def _show(server: "ServerStatus") -> None:
+    if not server.running:
+        say("Label Studio is stopped. `qa-audit server start` starts it.")
+        return
+    say(f"Label Studio {server.version} is running at {server.url} (process {server.pid}).")
+    say(f"Your own login is in {server.login_file}.")
+
+
+def _show_env(variables: dict[str, str]) -> None:
+    for name, value in variables.items():
+        say(f"export {name}={shlex.quote(value)}")

@@ -1,0 +1,1 @@
+"""The local server, the API client, the labelling screen and its exports."""

@@ -1,0 +1,118 @@
+"""Label Studio's own environment. It pins another SDK, NumPy and pyarrow than ours."""
+
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+from filelock import FileLock
+from platformdirs import user_cache_path
+
+from qa_audit.model.errors import AuditError
+from qa_audit.model.notices import progress
+
+REQUIREMENTS = Path(__file__).with_name("server-requirements.txt")
+DATABASE = "label_studio.sqlite3"
+
+_SETTINGS = {
+    "ENABLE_LEGACY_API_TOKEN": "true",
+    "DISABLE_SIGNUP_WITHOUT_LINK": "true",
+    # By default, whoever opens a project hides one of its tasks from others for a day.
+    "TASK_LOCK_TTL": "1",
+    "LATEST_VERSION_CHECK": "false",
+    "COLLECT_ANALYTICS": "false",
+    "SENTRY_DSN": "",
+    "FRONTEND_SENTRY_DSN": "",
+    "FEATURE_FLAGS_OFFLINE": "true",
+    "CONVERTER_DOWNLOAD_RESOURCES": "false",
+    "LOCAL_FILES_SERVING_ENABLED": "false",
+}
+# Label Studio also obeys unprefixed variables such as HOST and DEBUG, so it inherits few.
+_INHERITED = (
+    "PATH", "HOME", "LANG", "LC_ALL", "TMPDIR", "TEMP", "TMP", "LD_LIBRARY_PATH", "SYSTEMROOT",
+    "USERPROFILE", "APPDATA", "LOCALAPPDATA", "OPENBLAS_CORETYPE",
+)  # fmt: skip
+
+
+def server_environment(data: Path, **settings: str) -> dict[str, str]:
+    own = {**_SETTINGS, "BASE_DATA_DIR": str(data), **settings}
+    return {
+        **{name: os.environ[name] for name in _INHERITED if name in os.environ},
+        **{f"LABEL_STUDIO_{name}": value for name, value in own.items()},
+        "PYTHONUNBUFFERED": "1",
+        # The server fetches tips from GitHub and has no switch for it. Without certificates,
+        # `requests` gives up before it opens a connection.
+        "REQUESTS_CA_BUNDLE": str(data / "no-outbound-https"),
+    }
+
+
+def pinned_version() -> str:
+    pins = REQUIREMENTS.read_text(encoding="utf-8").split()
+    return next(pin for pin in pins if pin.startswith("label-studio==")).partition("==")[2]
+
+
+@dataclass(frozen=True)
+class Installation:
+    folder: Path
+
+    @property
+    def python(self) -> Path:
+        return self.folder / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+
+    @property
+    def command(self) -> list[str]:
+        return [str(self.python.with_name("label-studio"))]
+
+    @property
+    def empty_database(self) -> Path:
+        """Migrated once, which takes most of a minute, and copied for each new workspace."""
+        return self.folder / "empty.sqlite3"
+
+
+def ensure_installed() -> Installation:
+    cache = Path(os.environ.get("QA_AUDIT_CACHE") or user_cache_path("qa-audit")).resolve()
+    pins = hashlib.sha256(REQUIREMENTS.read_bytes()).hexdigest()[:8]
+    name = f"label-studio-{pinned_version()}-{sys.implementation.cache_tag}-{pins}"
+    installation = Installation(cache / name)
+    cache.mkdir(parents=True, exist_ok=True)
+    with FileLock(cache / f"{name}.lock"):
+        # The database is made last, so its presence says that nothing was interrupted.
+        if not (installation.empty_database.exists() and installation.python.exists()):
+            _install(installation)
+    return installation
+
+
+def _install(installation: Installation) -> None:
+    uv = [sys.executable, "-m", "uv"]
+    shutil.rmtree(installation.folder, ignore_errors=True)
+    progress(f"Installing Label Studio {pinned_version()} into {installation.folder} (once, 1 GB)")
+    _run([*uv, "venv", "--python", sys.executable, str(installation.folder)], installation)
+    install = [*uv, "pip", "install", "--python", str(installation.python)]
+    _run([*install, "--requirements", str(REQUIREMENTS)], installation)
+    progress("Preparing Label Studio's database (once, about a minute)")
+    with tempfile.TemporaryDirectory(dir=installation.folder) as data:
+        _run([*installation.command, "version"], installation, server_environment(Path(data)))
+        (Path(data) / DATABASE).replace(installation.empty_database)
+
+
+def _run(command: list[str], installation: Installation, env: dict[str, str] | None = None) -> None:
+    # Run from the cache, where no project's uv settings apply.
+    done = subprocess.run(
+        command,
+        env=env,
+        cwd=installation.folder.parent,
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+    )
+    if done.returncode:
+        said = " ".join(done.stderr.decode(errors="replace").split())[-500:]
+        raise AuditError(
+            f"Label Studio could not be installed: {said}",
+            place=installation.folder,
+            fix="Check the network and the free disk space. Behind a mirror, set UV_DEFAULT_INDEX. "
+            "To use another server, set LABEL_STUDIO_URL and LABEL_STUDIO_API_KEY.",
+        )

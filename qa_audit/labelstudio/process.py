@@ -1,0 +1,137 @@
+"""Starting and stopping the local server's process."""
+
+import os
+import shutil
+import socket
+import subprocess
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+import httpx
+import psutil
+
+from qa_audit.labelstudio.install import DATABASE, Installation, server_environment
+from qa_audit.model.errors import AuditError
+
+HOST = "127.0.0.1"
+_START_SECONDS = 300
+
+
+@dataclass(frozen=True)
+class Credentials:
+    email: str
+    password: str
+    token: str
+
+    def __repr__(self) -> str:
+        return f"Credentials({self.email})"
+
+
+@dataclass(frozen=True)
+class Process:
+    pid: int
+    port: int
+
+    @property
+    def url(self) -> str:
+        return f"http://{HOST}:{self.port}"
+
+
+def free_port() -> int:
+    with socket.socket() as probe:
+        probe.bind((HOST, 0))
+        return int(probe.getsockname()[1])
+
+
+def require_free(port: int) -> None:
+    """Label Studio would move to another port without a word, and break every link."""
+    with socket.socket() as probe:
+        if os.name != "nt":
+            probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        try:
+            probe.bind((HOST, port))
+        except OSError as error:
+            raise AuditError(
+                f"Port {port} is busy or closed to you ({error.strerror}).",
+                fix="Stop what uses it, or choose another with `qa-audit server start --port N`.",
+            ) from error
+
+
+def launch(installation: Installation, folder: Path, port: int, login: Credentials) -> Process:
+    data = folder / "data"
+    data.mkdir(parents=True, exist_ok=True)
+    if not (data / DATABASE).exists():
+        Path(shutil.copyfile(installation.empty_database, data / "new.tmp")).replace(
+            data / DATABASE
+        )
+    # Secrets go by the environment: any user of the machine can read a command line.
+    environment = server_environment(
+        data, USERNAME=login.email, PASSWORD=login.password, USER_TOKEN=login.token
+    )
+    flags = ["--no-browser", "--internal-host", HOST, "--port", str(port), "--data-dir", str(data)]
+    with (folder / "server.log").open("ab") as log:
+        started = subprocess.Popen(
+            [*installation.command, "start", *flags],
+            env=environment,
+            cwd=data,
+            stdin=subprocess.DEVNULL,
+            stdout=log,
+            stderr=log,
+            start_new_session=True,
+        )
+    return Process(started.pid, port)
+
+
+def is_running(process: Process, folder: Path) -> bool:
+    """Process ids are reused, so this one must also be a Label Studio in this very folder."""
+    try:
+        found = psutil.Process(process.pid)
+        return (
+            found.status() != psutil.STATUS_ZOMBIE
+            and "--internal-host" in found.cmdline()
+            and Path(found.cwd()).samefile(folder / "data")
+        )
+    except (psutil.Error, OSError):
+        return False
+
+
+def answers(process: Process) -> bool:
+    try:
+        return httpx.get(f"{process.url}/health", timeout=5, trust_env=False).is_success
+    except httpx.HTTPError:
+        return False
+
+
+def wait_until_ready(process: Process, folder: Path) -> None:
+    deadline = time.monotonic() + _START_SECONDS
+    while time.monotonic() < deadline:
+        time.sleep(0.25)
+        if not is_running(process, folder):
+            break
+        if answers(process):
+            return
+    raise AuditError(
+        "Label Studio did not start.", place=folder / "server.log", fix="The log says why."
+    )
+
+
+def terminate(process: Process, folder: Path) -> None:
+    if not is_running(process, folder):
+        return
+    running = psutil.Process(process.pid)
+    for end in (running.terminate, running.kill):
+        end()
+        deadline = time.monotonic() + 15
+        while time.monotonic() < deadline:
+            # A dying process loses its command line before it lets go of its port.
+            if not _is_alive(running):
+                return
+            time.sleep(0.05)
+
+
+def _is_alive(running: psutil.Process) -> bool:
+    try:
+        return running.status() != psutil.STATUS_ZOMBIE or running.num_threads() > 1
+    except psutil.Error:
+        return False

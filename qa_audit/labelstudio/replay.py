@@ -1,0 +1,63 @@
+"""Playing annotators on a real server, for the demo."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import httpx
+
+from qa_audit.labelstudio.client import Client
+from qa_audit.labelstudio.screen import COMMENT, ERRORS, VERDICT
+from qa_audit.labelstudio.tasks import item_of
+from qa_audit.model.errors import AuditError
+
+
+@dataclass(frozen=True)
+class Answer:
+    label: str
+    errors: tuple[str, ...] = ()
+    comment: str = ""
+
+    def result(self) -> list[dict[str, Any]]:
+        parts = (
+            (VERDICT, "choices", {"choices": [self.label]}),
+            (f"{ERRORS}1", "choices", {"choices": list(self.errors)} if self.errors else None),
+            (COMMENT, "textarea", {"text": [self.comment]} if self.comment else None),
+        )
+        return [
+            {"from_name": name, "to_name": "item", "type": kind, "value": value}
+            for name, kind, value in parts
+            if value
+        ]
+
+
+def sign_up(invite_url: str, email: str, password: str) -> None:
+    """Fill in the invitation's form. An account made through the API could never log in."""
+    with httpx.Client(trust_env=False, timeout=60) as browser:
+        browser.get(invite_url)
+        token = browser.cookies.get("csrftoken") or ""
+        form = {"email": email, "password": password, "csrfmiddlewaretoken": token}
+        if not browser.post(invite_url, data=form).is_redirect:
+            raise AuditError(f"Label Studio did not let {email} sign up.")
+
+
+def replay(client: Client, project: int, user: int, answers: Mapping[str, Answer]) -> None:
+    """Put answers on a project's tasks, which nobody has labelled.
+
+    The tasks are imported again with the annotations inside: one by one, the server takes
+    only a few a second.
+    """
+    _, tasks = client.export(project)
+    tasks = sorted((t for t in tasks if item_of(t) in answers), key=lambda task: task["id"])
+    client.delete_tasks(project, [task["id"] for task in tasks])
+    by_user = {"completed_by": user, "ground_truth": False}
+    client.import_tasks(
+        project,
+        [
+            {
+                "data": task["data"],
+                "annotations": [{**by_user, "result": answers[item_of(task)].result()}],
+            }
+            for task in tasks
+        ],
+    )

@@ -1,0 +1,33 @@
+"""The errors meant for users. Each has a cause and, where they exist, a place and a fix."""
+
+from collections.abc import Iterable
+
+
+class AuditError(Exception):
+    """Something outside the user's input failed: the server, the disk, the network."""
+
+    def __init__(self, cause: str, *, place: object = None, fix: str | None = None) -> None:
+        self.cause = cause
+        self.place = None if place is None else str(place)
+        self.fix = fix
+        where = f"{self.place}: " if self.place else ""
+        super().__init__(f"{where}{cause} {fix or ''}".rstrip())
+
+
+class InputError(AuditError):
+    """A file, a flag or a setting is wrong, or too ambiguous to use."""
+
+
+def listing(values: Iterable[object], limit: int = 12) -> str:
+    """Name some values in a message, without letting the message grow with the data."""
+    names = [shorten(str(value)) for value in values]
+    more = f" and {len(names) - limit:,} more" if len(names) > limit else ""
+    return ", ".join(names[:limit]) + more
+
+
+def shorten(text: str, width: int = 60) -> str:
+    return text if len(text) <= width else text[: width - 1] + "…"
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

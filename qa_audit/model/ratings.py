@@ -1,0 +1,76 @@
+"""The one shape of ratings: every source is read into it, and every statistic starts from it."""
+
+import hashlib
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+import numpy.typing as npt
+import pandas as pd
+
+from qa_audit.model.scale import Scale
+
+Codes = npt.NDArray[np.int64]
+
+
+@dataclass(frozen=True, eq=False)
+class Ratings:
+    """One benchmark's part of the long table: a row per (item, rater), with its label.
+
+    The columns `item`, `rater` and `label` are categorical. The first two have no unused
+    category, and the categories of `label` are the scale.
+    """
+
+    benchmark: str
+    scale: Scale
+    table: pd.DataFrame
+    # The columns of the file that `item` was made from. Without any, items are row positions.
+    item_columns: tuple[str, ...] = ()
+    # A table of counts does not say who gave which label.
+    raters_known: bool = True
+
+    @classmethod
+    def from_rows(
+        cls, benchmark: str, scale: Scale, rows: Iterable[tuple[str, str, str | None]]
+    ) -> "Ratings":
+        table = pd.DataFrame(list(rows), columns=["item", "rater", "label"])
+        return cls(benchmark, scale, categorised(table, scale))
+
+    def codes(self, column: str) -> Codes:
+        return self.table[column].cat.codes.to_numpy().astype(np.int64)
+
+    @property
+    def items(self) -> pd.Index:
+        return self.table["item"].cat.categories
+
+    @property
+    def raters(self) -> list[str]:
+        return list(self.table["rater"].cat.categories)
+
+    def counts(self) -> Codes:
+        """How many raters gave each item (rows) each label (columns)."""
+        items, labels = len(self.items), len(self.scale.labels)
+        cells = self.codes("item") * labels + self.codes("label")
+        return np.bincount(cells, minlength=items * labels).reshape(items, labels)
+
+    def digest(self) -> str:
+        """SHA-256 of the ratings and the scale, whatever the order of the rows."""
+        sha = hashlib.sha256(repr((self.benchmark, self.scale.labels)).encode())
+        cells = np.zeros(len(self.table), dtype=np.int64)
+        for column in ("item", "rater"):
+            names = self.table[column].cat.categories
+            order = names.argsort()
+            sha.update("\0".join(names[order].tolist()).encode(errors="backslashreplace") + b"\1")
+            cells = cells * len(names) + np.argsort(order)[self.codes(column)]
+        cells = cells * len(self.scale.labels) + self.codes("label")
+        sha.update(np.sort(cells).astype("<i8").tobytes())
+        return sha.hexdigest()
+
+
+def categorised(table: pd.DataFrame, scale: Scale) -> pd.DataFrame:
+    """Give a long table the column types that `Ratings` promises."""
+    columns = {"label": pd.Categorical(table["label"], categories=list(scale.labels))}
+    for column in ("item", "rater"):
+        codes, names = pd.factorize(table[column])
+        columns[column] = pd.Categorical.from_codes(codes, pd.Index(names).astype(str))
+    return pd.DataFrame(columns)[["item", "rater", "label"]]

@@ -1,0 +1,1 @@
+"""Files and hub datasets, read into benchmark rows and ratings."""

@@ -1,0 +1,84 @@
+"""Ratings as counts of each label, and with a row for each rater."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from qa_audit.model.errors import InputError, listing, shorten
+from qa_audit.model.notices import note
+from qa_audit.model.ratings import Ratings, categorised
+from qa_audit.model.scale import Scale, as_number
+from qa_audit.readers.grid import Grid
+from qa_audit.readers.labels import ReadOptions, is_gap, scale_from_values
+from qa_audit.readers.long_table import ITEM
+
+_MOST_RATERS = 100_000
+
+
+def scale_in_header(grid: Grid, scales: tuple[Scale, ...]) -> Scale | None:
+    """The scale whose labels head columns of numbers, as they do in a table of counts."""
+    for scale in scales:
+        columns = [at for at, name in enumerate(grid.header) if scale.match(name)]
+        cells = [cell for at in columns for cell in grid.column(at).iloc[:20] if not is_gap(cell)]
+        if len(columns) > 1 and cells and as_number(scale.labels[0]) is None:
+            return scale if all(as_number(cell) is not None for cell in cells) else None
+    return None
+
+
+def read_counts(grid: Grid, scale: Scale | None, options: ReadOptions) -> Ratings:
+    keys = {name.casefold() for name in (*ITEM, *options.item, "total", "sum", "n")}
+    columns = [at for at, name in enumerate(grid.header) if name.casefold() not in keys]
+    if len(grid.cells) > 2 and columns[:1] == [0] and _counts_up(grid.column(0)):
+        columns = columns[1:]
+    if scale is None:
+        names = [grid.header[at] for at in columns]
+        scale = scale_from_values(names, options.needs_order, grid.place)
+    counts = np.zeros((len(grid.cells), len(scale.labels)), dtype=np.int64)
+    used = [at for at in columns if scale.match(grid.header[at])]
+    for at in columns:
+        label = scale.match(grid.header[at])
+        if label is not None:
+            counts[:, scale.labels.index(label)] += _whole_numbers(grid, at)
+        elif all(as_number(cell) is not None for cell in grid.column(at)):
+            raise InputError(
+                f"The column {grid.header[at]} is not a label of the scale {listing(scale.labels)}.",
+                place=grid.place,
+                fix="Add it to --labels, or name it with --item if it identifies the items.",
+            )
+    unused = [name for at, name in enumerate(grid.header) if at not in used]
+    note(
+        f"{grid.place}: counts of {listing(scale.labels)}."
+        + (f" Columns left out: {listing(unused, 30)}." if unused else "")
+    )
+    items, labels = np.divmod(np.repeat(np.arange(counts.size), counts.ravel()), counts.shape[1])
+    table = pd.DataFrame({"item": items, "label": np.array(scale.labels)[labels]})
+    table["rater"] = table.groupby("item").cumcount()
+    return Ratings(grid.name, scale, categorised(table, scale), raters_known=False)
+
+
+def _counts_up(column: "pd.Series[str]") -> bool:
+    return any(
+        column.tolist() == [str(start + at) for at in range(len(column))] for start in (0, 1)
+    )
+
+
+def _whole_numbers(grid: Grid, at: int) -> list[int]:
+    numbers = []
+    for row, cell in grid.column(at).items():
+        number = 0.0 if is_gap(cell) else as_number(cell)
+        if number is None or not number.is_integer() or not 0 <= number <= _MOST_RATERS:
+            raise InputError(
+                f"{shorten(cell)!r} is not a number of raters.",
+                place=grid.at(row, at),
+                fix="Correct the cell, or choose another --layout.",
+            )
+        numbers.append(int(number))
+    return numbers
+
+
+def transposed(grid: Grid) -> Grid:
+    """A table with raters in rows, turned so that they are its columns."""
+    cells = grid.cells.T.set_axis(range(1, grid.cells.shape[1] + 1))
+    cells = cells.set_axis(range(cells.shape[1]), axis=1)
+    return replace(grid, cells=cells, place=f"{grid.place} (turned, so rows are its columns)")

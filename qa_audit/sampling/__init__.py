@@ -1,0 +1,1 @@
+"""Which rows count, how many are drawn, and which."""

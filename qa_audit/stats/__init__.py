@@ -1,0 +1,1 @@
+"""Agreement and proportions: values and a seed in, frozen results out."""

@@ -1,0 +1,41 @@
+"""Everything that is reported about one benchmark."""
+
+from qa_audit.model.errors import InputError
+from qa_audit.model.ratings import Ratings
+from qa_audit.model.results import BenchmarkResult, Parameters
+from qa_audit.stats.agreement import estimate_alpha, raw_agreement
+from qa_audit.stats.metrics import Metric
+from qa_audit.stats.patterns import Patterns
+from qa_audit.stats.proportions import label_proportions
+
+
+def score_benchmark(
+    ratings: Ratings,
+    parameters: Parameters,
+    *,
+    population: int | None = None,
+    sampled: int | None = None,
+) -> BenchmarkResult:
+    labels = ratings.scale.labels
+    metric = Metric(parameters.metric, ratings.scale.values)
+    if metric.name == "ratio" and min(metric.values) < 0:
+        raise InputError(
+            "The ratio metric is not defined for negative labels.",
+            place=ratings.benchmark,
+            fix="Use --metric interval.",
+        )
+    patterns = Patterns.of(ratings.counts())
+    return BenchmarkResult(
+        name=ratings.benchmark,
+        population=population,
+        sampled=sampled,
+        items=patterns.items,
+        pairable_items=patterns.pairable().items,
+        raters=len(ratings.raters),
+        ratings=len(ratings.table),
+        labels=labels,
+        counts={label: int(total) for label, total in zip(labels, patterns.totals, strict=True)},
+        alpha=estimate_alpha(patterns, metric, parameters),
+        raw_agreement=raw_agreement(patterns.pairable()),
+        proportions=dict(zip(labels, label_proportions(patterns), strict=True)),
+    )

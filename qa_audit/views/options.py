@@ -1,0 +1,88 @@
+"""Multiple choice: an item's options, and which of them its key points to."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from string import ascii_uppercase
+
+from qa_audit.model.fields import as_text, lookup, unpacked
+from qa_audit.model.items import Fields
+from qa_audit.model.scale import as_number
+from qa_audit.model.view import KEY_STYLES, Layout, Option
+
+
+def option_texts(fields: Fields, layout: Layout) -> list[str]:
+    if len(layout.options) == 1:
+        value = unpacked(lookup(fields, layout.options[0]))
+        value = list(value.values()) if isinstance(value, dict) else value
+        return [as_text(option) for option in (value if isinstance(value, list) else [value])]
+    return [as_text(lookup(fields, column)) for column in layout.options]
+
+
+def gold_positions(fields: Fields, layout: Layout) -> list[int]:
+    """Where the key points when it is read in the style `layout.keys`."""
+    if layout.answer is None:
+        return []
+    texts = option_texts(fields, layout)
+    value = lookup(fields, layout.answer)
+    value = unpacked(value) if layout.answer in layout.lists else value
+    keys = [as_text(key).strip() for key in (value if isinstance(value, list) else [value])]
+    if layout.keys == "text":
+        return [at for at, text in enumerate(texts) if text.strip() and text.strip() in keys]
+    wanted = {_normal(key) for key in keys}
+    names = _option_keys(fields, layout, len(texts))
+    return [at for at, name in enumerate(names) if _normal(name) in wanted]
+
+
+def options_of(fields: Fields, layout: Layout) -> tuple[Option, ...]:
+    texts = option_texts(fields, layout)
+    gold = gold_positions(fields, layout)
+    keys = _option_keys(fields, layout, len(texts))
+    options = [Option(keys[at], text, at in gold) for at, text in enumerate(texts)]
+    # A fifth column that most items leave blank is not an empty option.
+    while len(layout.options) > 1 and options and not options[-1].text and not options[-1].gold:
+        options.pop()
+    return tuple(options)
+
+
+def settle_keys(rows: Iterable[Fields], layout: Layout) -> str | None:
+    """The one way to read a benchmark's keys, or None when its rows cannot tell.
+
+    A style wins if it places at least nine keys in ten and no rival that marks other options
+    places nearly as many. So keys of 1 and 2 among four options settle nothing, and neither
+    does a single stray 0 among keys that run up to the number of options.
+    """
+    styles = [style for style in KEY_STYLES if style != "labels" or layout.option_labels]
+    readings = {style: replace(layout, keys=style) for style in styles}
+    placed: dict[str, list[tuple[int, ...]]] = {style: [] for style in styles}
+    for fields in rows:
+        if layout.answer and as_text(lookup(fields, layout.answer)).strip() not in ("", "-1"):
+            for style, reading in readings.items():
+                placed[style].append(tuple(gold_positions(fields, reading)))
+    keyed = len(placed["letters"])
+    if not keyed:
+        return "letters"
+    misses = {style: placed[style].count(()) for style in styles}
+    best = min(styles, key=lambda style: (misses[style], style != "labels"))
+    for rival in styles:
+        clash = any(a and b and a != b for a, b in zip(placed[best], placed[rival], strict=True))
+        # One odd key is a flaw in a benchmark, not evidence of how the others count.
+        lead = max(1, keyed // 50) + 2 * misses[best]
+        if clash and misses[rival] - misses[best] < lead:
+            return None
+    return best if misses[best] <= max(keyed // 10, keyed > 2) else None
+
+
+def _option_keys(fields: Fields, layout: Layout, number: int) -> list[str]:
+    if layout.keys == "labels" and layout.option_labels:
+        labels = unpacked(lookup(fields, layout.option_labels))
+        if isinstance(labels, list | dict) and len(labels) == number:
+            return [as_text(label) for label in labels]
+        return ["?"] * number
+    if layout.keys in ("from-0", "from-1"):
+        return [str(at + (layout.keys == "from-1")) for at in range(number)]
+    return [ascii_uppercase[at] if at < 26 else f"#{at + 1}" for at in range(number)]
+
+
+def _normal(key: str) -> str:
+    number = as_number(key)
+    return key.strip("().: ").upper() if number is None else f"{number:g}"

@@ -1,0 +1,1 @@
+"""The folder that records an audit: settings, samples, projects and ratings."""

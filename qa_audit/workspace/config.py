@@ -1,0 +1,140 @@
+"""Reading qa-audit.toml."""
+
+import tomllib
+from dataclasses import dataclass, fields
+
+from qa_audit.model.errors import InputError
+from qa_audit.model.results import DEFAULT_SEED, check_seed
+from qa_audit.model.scale import DEFAULT_SCALE, ErrorType, Scale
+from qa_audit.model.version import FORMAT
+from qa_audit.model.view import KEY_STYLES, KINDS, Layout
+from qa_audit.workspace.paths import Workspace, folder_name
+from qa_audit.workspace.settings import Settings
+from qa_audit.workspace.storage import versioned
+
+_LONGEST_NAME = 120
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """How a benchmark is sampled. One whose ratings were only imported has no source."""
+
+    source: str | None = None
+    config: str | None = None
+    split: str | None = None
+    revision: str | None = None
+    where: tuple[str, ...] = ()
+    n: int | None = None
+    all: bool = False
+    population: int | None = None
+    seed: int | None = None
+
+
+@dataclass(frozen=True)
+class Benchmark:
+    recipe: Recipe
+    view: Layout | None
+
+
+@dataclass(frozen=True)
+class Config:
+    seed: int
+    scale: Scale
+    annotators: tuple[str, ...]
+    benchmarks: dict[str, Benchmark]
+
+    def check_new_name(self, name: str, *others: str) -> None:
+        """Names become folders, which some systems tell apart without regard to case."""
+        if (
+            not name.strip()
+            or not name.isprintable()
+            or len(folder_name(name).encode()) > _LONGEST_NAME
+        ):
+            raise InputError(
+                f"{name!r} cannot name a benchmark.",
+                fix=f"Use 1 to {_LONGEST_NAME} printable characters.",
+            )
+        for other in (*self.benchmarks, *others):
+            if other != name and folder_name(other).casefold() == folder_name(name).casefold():
+                raise InputError(
+                    f"The benchmarks {name} and {other} would share a folder.",
+                    fix="Give one of them another name.",
+                )
+
+
+def config_text(workspace: Workspace) -> str:
+    try:
+        return workspace.config.read_text(encoding="utf-8-sig")
+    except UnicodeError as error:
+        raise InputError(
+            "The file is not UTF-8.", place=workspace.config, fix="Save it again as UTF-8."
+        ) from error
+
+
+def read_config(workspace: Workspace) -> Config:
+    try:
+        values = tomllib.loads(config_text(workspace))
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(
+            f"This is not valid TOML: {error}.", place=workspace.config, fix="Mend that line."
+        ) from error
+    top = Settings(versioned({"format": FORMAT, **values}, workspace.config), str(workspace.config))
+    top.only(["seed", "annotators", "scale", "benchmarks"])
+    seed = top.get("seed", int)
+    benchmarks = top.table("benchmarks")
+    config = Config(
+        seed=DEFAULT_SEED if seed is None else check_seed(seed),
+        scale=_scale(top.table("scale")),
+        annotators=tuple(dict.fromkeys(top.texts("annotators"))),
+        benchmarks={name: _benchmark(benchmarks.table(name)) for name in benchmarks.values},
+    )
+    for name in config.benchmarks:
+        config.check_new_name(name)
+    return config
+
+
+def _scale(table: Settings) -> Scale:
+    table.only(["labels", "names", "error_types"])
+    labels = table.texts("labels") if "labels" in table.values else DEFAULT_SCALE.labels
+    if len(labels) < 2:
+        raise InputError(
+            "A scale needs two labels.", place=table.place, fix="List them worst first."
+        )
+    names, groups = table.table("names"), table.table("error_types")
+    error_types = tuple(
+        ErrorType(code, groups.table(group).get(code, str), group)
+        for group in groups.values
+        for code in groups.table(group).values
+    )
+    if len({error.code for error in error_types}) < len(error_types):
+        raise InputError("An error type's code repeats.", place=groups.place, fix="Rename one.")
+    return Scale(labels, {label: names.get(label, str) for label in names.values}, error_types)
+
+
+def _benchmark(table: Settings) -> Benchmark:
+    table.only([*(field.name for field in fields(Recipe)), "view"])
+    recipe = Recipe(
+        source=table.get("source", str),
+        config=table.get("config", str),
+        split=table.get("split", str),
+        revision=table.get("revision", str),
+        where=table.texts("where"),
+        n=table.get("n", int),
+        all=bool(table.get("all", bool)),
+        population=table.get("population", int),
+        seed=table.get("seed", int),
+    )
+    return Benchmark(recipe, _layout(table.table("view")) if "view" in table.values else None)
+
+
+def _layout(table: Settings) -> Layout:
+    table.only(field.name for field in fields(Layout))
+    parts = {
+        field.name: table.texts(field.name) if field.default == () else table.get(field.name, str)
+        for field in fields(Layout)
+    }
+    parts |= {
+        "kind": table.choice("kind", KINDS) or "generic",
+        "keys": table.choice("keys", KEY_STYLES),
+    }
+    return Layout(**parts)  # type: ignore[arg-type]

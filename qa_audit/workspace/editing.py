@@ -1,0 +1,58 @@
+"""Changing qa-audit.toml so that people's comments and order survive."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict
+from typing import Any
+
+import tomlkit
+
+from qa_audit.model.view import Layout
+from qa_audit.workspace.config import Recipe, config_text
+from qa_audit.workspace.paths import Workspace
+from qa_audit.workspace.storage import write_bytes
+
+
+def record_benchmark(
+    workspace: Workspace, name: str, recipe: Recipe, view: Layout | None = None
+) -> None:
+    with _editing(workspace) as document:
+        benchmarks = document.setdefault("benchmarks", tomlkit.table(is_super_table=True))
+        entry = benchmarks.setdefault(name, tomlkit.table())
+        _update(entry, asdict(recipe))
+        if view is not None:
+            _update(entry.setdefault("view", tomlkit.table()), asdict(view))
+
+
+def record_annotators(workspace: Workspace, names: Sequence[str]) -> None:
+    with _editing(workspace) as document:
+        listed = document.get("annotators", [])
+        if isinstance(listed, list) and "annotators" in document:
+            listed.extend(name for name in names if name not in listed)
+        else:
+            document["annotators"] = list(names)
+
+
+def record_scale(workspace: Workspace, labels: Sequence[str]) -> None:
+    with _editing(workspace) as document:
+        document.setdefault("scale", tomlkit.table())["labels"] = list(labels)
+
+
+def _update(table: Any, values: dict[str, Any]) -> None:
+    for key, value in values.items():
+        if value is None or value is False or value == ():
+            table.pop(key, None)
+            continue
+        value = list(value) if isinstance(value, tuple) else value
+        if table.get(key) != value and [table.get(key)] != value:
+            table[key] = value
+
+
+@contextmanager
+def _editing(workspace: Workspace) -> Iterator[Any]:
+    before = config_text(workspace)
+    document = tomlkit.parse(before)
+    yield document
+    after = tomlkit.dumps(document)
+    if after != before:
+        write_bytes(workspace.config, after.encode())

@@ -36,7 +36,8 @@ def _show_push(result: "PushResult") -> None:
     tasks = sum(project.tasks for project in result.projects)
     added = sum(project.added for project in result.projects)
     say(
-        f"{count(len(result.projects), 'project')} with {count(tasks, 'task')}; {added:,} added now."
+        f"{count(len(result.projects), 'project')} with {count(tasks, 'task')}; {added:,} added "
+        "now."
     )
     show_links(result)
     say("\nNext: send each person the invitation and their own links. Later, run `qa-audit pull`.")

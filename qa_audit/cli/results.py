@@ -20,10 +20,12 @@ def show_results(results: Results) -> None:
             say(f"{benchmark.name}: {benchmark.alpha.note}")
         if benchmark.sampled and 0 < benchmark.items < benchmark.sampled:
             say(
-                f"{benchmark.name}: only {benchmark.items:,} of {benchmark.sampled:,} sampled items are rated."
+                f"{benchmark.name}: only {benchmark.items:,} of {benchmark.sampled:,} sampled "
+                "items are rated."
             )
     say(
-        f"N items in the benchmark, n rated. 95% intervals: {parameters.ci} for α, Wilson for shares.",
+        f"N items in the benchmark, n rated. 95% intervals: {parameters.ci} for α, Wilson for "
+        "shares.",
         "dim",
     )
     say(results.signature, "dim")

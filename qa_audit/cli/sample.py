@@ -118,6 +118,11 @@ def _ask_keys(name: str, workspace: Path | None) -> None:
         run(lambda: qa_audit.sample(name, workspace=workspace, keys=keys), _show_sample, False)
 
 
+def _described(part: str, value: str | tuple[str, ...]) -> str:
+    columns = value if isinstance(value, str) else ", ".join(value)
+    return f"{part}: {_KEYS[columns] if part == 'keys' else columns}"
+
+
 def _show_sample(result: "Sampled") -> None:
     print_table(
         ["Benchmark", "N", "n", "Shown as", "Sample"],
@@ -127,7 +132,8 @@ def _show_sample(result: "Sampled") -> None:
     say()
     for benchmark in result.benchmarks:
         parts = [
-            f"{part}: {_KEYS[value] if part == 'keys' else value if isinstance(value, str) else ', '.join(value)}"
+            f"{part}: "
+            f"{_KEYS[value] if part == 'keys' else value if isinstance(value, str) else ', '.join(value)}"
             for part, value in benchmark.view.items()
             if part != "kind"
         ]

@@ -101,7 +101,8 @@ def _options(options: Options) -> str:
 
 def _tokens(tokens: Tokens) -> str:
     chips = "".join(
-        f'<div class="qa-chip{" qa-tagged" * any(tag not in _UNTAGGED for tag in tags)}">{_text(token)}'
+        f'<div class="qa-chip{" qa-tagged" * any(tag not in _UNTAGGED for tag in tags)}">'
+        + _text(token)
         + "".join(f'<div class="qa-tag" dir="auto">{_escaped(tag)}</div>' for tag in tags)
         + "</div>"
         for token, tags in tokens.tokens

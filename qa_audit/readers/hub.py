@@ -27,6 +27,8 @@ def open_dataset(
     import datasets
 
     datasets.disable_progress_bars()
+    # Otherwise every load, even of a local folder, is reported to the library's makers.
+    datasets.config.HF_UPDATE_DOWNLOAD_COUNTS = False
     try:
         commit = None if isinstance(location, Path) else _commit(location, revision)
         splits, config = _load(location, config, commit or revision)
@@ -65,7 +67,8 @@ def _commit(dataset: str, revision: str | None) -> str | None:
         if not _is_offline(error):
             raise
     warn(
-        f"{dataset}: the hub cannot be reached, so only a cached copy can be used, and its commit is unchecked."
+        f"{dataset}: the hub cannot be reached, so only a cached copy can be used, and its commit "
+        "is unchecked."
     )
     return None
 
@@ -121,7 +124,7 @@ def _explained(error: Exception, location: str | Path) -> AuditError:
             place=location,
             fix=f"Try the hub's own conversion with --revision refs/convert/parquet, {by_file}",
         )
-    if "GatedRepoError" in kinds or "gated" in str(error):
+    if "GatedRepoError" in kinds or "is a gated dataset" in str(error):
         return InputError(
             "This dataset is gated.",
             place=location,

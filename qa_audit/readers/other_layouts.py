@@ -42,7 +42,8 @@ def read_counts(grid: Grid, scale: Scale | None, options: ReadOptions) -> Rating
             counts[:, scale.labels.index(label)] += _whole_numbers(grid, at)
         elif all(as_number(cell) is not None for cell in grid.column(at)):
             raise InputError(
-                f"The column {grid.header[at]} is not a label of the scale {listing(scale.labels)}.",
+                f"The column {grid.header[at]} is not a label of the scale "
+                f"{listing(scale.labels)}.",
                 place=grid.place,
                 fix="Add it to --labels, or name it with --item if it identifies the items.",
             )

@@ -43,7 +43,8 @@ def rater_columns(grid: Grid, options: ReadOptions, scale: Scale | None) -> list
     alike = (alike & named) or alike
     if len(alike) > 1:
         raise InputError(
-            f"Several groups of columns could be the raters: {listing(grid.header[at] for at in found)}.",
+            "Several groups of columns could be the raters: "
+            f"{listing(grid.header[at] for at in found)}.",
             place=grid.place,
             fix="Name one group's columns with --raters.",
         )

@@ -122,7 +122,7 @@ def _entries(
     others = {*ratings.raters, *(entry.rater for entry in log)}
     names = {r: roster.enrol(r, others) if EMAIL.fullmatch(r) else r for r in ratings.raters}
     labels = {label: scale.match(label) for label in ratings.scale.labels}
-    # Never before what is logged, so that this file's labels are the latest whatever the clocks say.
+    # Never before what is logged, so that these labels are the latest whatever the clocks say.
     now = max([datetime.now(UTC), *(datetime.fromisoformat(entry.at) for entry in log)]).isoformat()
     entries = [
         Entry(ids[key], names[rater], labels[label], RATED, f"import/{names[rater]}", now)
@@ -132,7 +132,8 @@ def _entries(
     revised = sum((entry.item, entry.rater) in current for entry in entries)
     if revised:
         warn(
-            f"{name}: the latest label counts, so this file revises {count(revised, 'earlier rating')} "
+            f"{name}: the latest label counts, so this file revises "
+            f"{count(revised, 'earlier rating')} "
             "by the same rater on the same item. The log keeps both."
         )
     sizes = len(ratings.items), len(ratings.raters), len(ratings.table)

@@ -173,13 +173,16 @@ class _Puller:
                     f"`qa-audit push --annotator {rater}={self.emails[user]}` and pull again."
                 )
             warn(
-                f"{name}, {rater}: set aside {count(len(items), 'label')} {reason}: {listing(items, 5)}.{hint}"
+                f"{name}, {rater}: set aside {count(len(items), 'label')} {reason}: "
+                f"{listing(items, 5)}.{hint}"
             )
         retracted = [entry.item for entry in found.new if entry.status == RETRACTED]
         if retracted:
             warn(
-                f"{name}, {rater}: retracted {count(len(retracted), 'rating')} deleted on the server: "
-                f"{listing(retracted, 5)}. If that was an accident, run `qa-audit pull --keep-deleted`."
+                f"{name}, {rater}: retracted {count(len(retracted), 'rating')} deleted on the "
+                "server: "
+                f"{listing(retracted, 5)}. If that was an accident, run `qa-audit pull "
+                "--keep-deleted`."
             )
         if found.orphaned:
             warn(

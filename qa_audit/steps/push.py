@@ -198,7 +198,8 @@ def _project(
     if not found:
         if known:
             warn(
-                f"{benchmark.name}, {assignment.rater}: the earlier project is not on {client.url}. "
+                f"{benchmark.name}, {assignment.rater}: the earlier project is not on "
+                f"{client.url}. "
                 "Pulled ratings are safe, and a new project gets the items that have none."
             )
         return create_project(client, assignment, benchmark.label_config, html), True

@@ -180,7 +180,8 @@ def _store(
         unmarked = [item.row for item in new.items if not gold_positions(item.fields, layout)]
         if unmarked:
             warn(
-                f"{name}: no option is marked in {count(len(unmarked), 'item')}: rows {listing(unmarked)}."
+                f"{name}: no option is marked in {count(len(unmarked), 'item')}: rows "
+                f"{listing(unmarked)}."
             )
     return SampledBenchmark(
         name=name,

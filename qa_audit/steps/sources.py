@@ -46,7 +46,8 @@ def open_source(recipe: Recipe, root: Path) -> Source:
     meaningless = [key for key in (["revision"] if path.is_dir() else hub) if hub[key]]
     if meaningless:
         raise InputError(
-            f"--{meaningless[0]} does not apply to a local {'folder' if path.is_dir() else 'file'}.",
+            f"--{meaningless[0]} does not apply to a local "
+            f"{'folder' if path.is_dir() else 'file'}.",
             place=path,
             fix="Leave it out. To choose rows by a column, use --where COLUMN=VALUE.",
         )

@@ -49,14 +49,16 @@ def _audit(workspace: Workspace, name: str, scale: Scale) -> Audit:
     pushed = read_pushed(workspace, name)
     if pushed and tuple(pushed.labels) != scale.labels:
         warn(
-            f"{name} was labelled on the scale {listing(pushed.labels)} and is scored on {listing(scale.labels)}."
+            f"{name} was labelled on the scale {listing(pushed.labels)} and is scored on "
+            f"{listing(scale.labels)}."
         )
     strays = (
         {e.item for e in entries} - {item.item_id for item in sample.items} if sample else set()
     )
     if strays:
         raise InputError(
-            f"The log rates {count(len(strays), 'item')} outside the sample: {listing(sorted(strays), 3)}.",
+            f"The log rates {count(len(strays), 'item')} outside the sample: "
+            f"{listing(sorted(strays), 3)}.",
             place=log_path(workspace, name),
             fix="Restore the sample that was rated from git or a backup.",
         )

@@ -85,7 +85,10 @@ class _Presenter:
             else:
                 yield Passage("The benchmark's answer", "".join(answers), "answer")
         else:
-            yield from self._blocks(f"The benchmark's label ({layout.answer})", value, "answer")
+            # `true` or `3.5` says little without the name of its column.
+            bare = layout.answer.lower().endswith("label") or isinstance(value, list | dict)
+            label = value if bare else f"{layout.answer}: {as_text(value)}"
+            yield from self._blocks("The benchmark's label", label, "answer")
 
     def _context(self) -> Iterator[Block]:
         layout = self.layout

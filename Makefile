@@ -1,0 +1,41 @@
+# Needs only Python 3.11+ and make. Everything is installed into .venv.
+PYTHON ?= python3
+BIN := .venv/bin
+READY := .venv/.ready
+
+.PHONY: demo test lint lock example
+
+demo: $(READY)
+	$(BIN)/qa-audit demo $(ARGS)
+
+test: $(READY)
+	$(BIN)/pytest $(ARGS)
+
+lint: $(READY)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+
+# Pins every dependency, ours and the local server's. ARGS=--upgrade moves the pins.
+COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate
+lock: $(READY)
+	$(COMPILE) $(ARGS) pyproject.toml --group dev -o requirements.lock
+	$(COMPILE) $(ARGS) qa_audit/labelstudio/server-requirements.in \
+		-o qa_audit/labelstudio/server-requirements.txt
+
+# Rewrites the worked example at the top of the repository from a run of the demo.
+EXAMPLE := qa-audit.toml guidelines samples projects analysis
+example: $(READY)
+	rm -rf qa-audit-demo-example
+	$(BIN)/qa-audit demo qa-audit-demo-example
+	rm -rf $(EXAMPLE)
+	cd qa-audit-demo-example && mv $(EXAMPLE) ..
+	rm -rf qa-audit-demo-example
+
+$(READY): pyproject.toml requirements.lock
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11+ is needed: run make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check $$(grep '^uv==' requirements.lock)
+	$(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode -r requirements.lock -e .
+	touch $@

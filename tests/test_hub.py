@@ -1,0 +1,131 @@
+"""Datasets through the real `datasets` library. A stand-in hub on loopback injects refusals."""
+
+import json
+import os
+import subprocess
+import sys
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from support import Run, cli, read_jsonl, write_csv
+
+from qa_audit.sampling.draw import draw
+
+CARD = """---
+configs:
+- config_name: is
+  data_files: [{split: train, path: is/train.parquet}, {split: val, path: is/val.parquet}]
+- config_name: fo
+  data_files: [{split: train, path: fo/train.parquet}]
+---
+"""
+
+
+@pytest.fixture(autouse=True)
+def _own_cache(tmp_path, monkeypatch):
+    import datasets
+
+    monkeypatch.setattr(datasets.config, "HF_DATASETS_CACHE", tmp_path / "cache")
+
+
+@pytest.fixture
+def folder():
+    for part, size in (("is/train", 300), ("is/val", 120), ("fo/train", 50)):
+        Path("qa", part).parent.mkdir(parents=True, exist_ok=True)
+        rows = [
+            {"question": f"{part} {n}", "answers": {"text": ["x"] * (n % 2)}} for n in range(size)
+        ]
+        pd.DataFrame(rows).to_parquet(f"qa/{part}.parquet")
+    Path("qa/README.md").write_text(CARD)
+    return "qa"
+
+
+def test_a_dataset_folder_is_read_by_config_and_split(folder):
+    flags = ["--config", "is", "--split", "val", "--where", "answers.text is not empty"]
+    drawn = cli("sample", folder, *flags, "--json").benchmark
+    assert (drawn["population"], drawn["rows"]) == (60, [2 * at + 1 for at in draw(60, 6, 1944)])
+    first = read_jsonl("samples/qa/items.jsonl")[0]
+    assert first["fields"] == {"question": f"is/val {first['row']}", "answers": {"text": ["x"]}}
+    source = json.loads(Path("samples/qa/manifest.json").read_text())["source"]
+    assert (source["config"], source["split"]) == ("is", "val")
+    assert cli("sample", "--json").benchmark["change"] == "unchanged"
+
+
+def test_config_and_split_are_never_guessed(folder):
+    assert cli("sample", folder).refused("--config", "fo")
+    assert cli("sample", folder, "--config", "xx").refused("--config")
+    assert cli("sample", folder, "--config", "is").refused("--split", "train, val")
+    assert cli("sample", folder, "--config", "fo", "--json").benchmark["population"] == 50
+
+
+def test_a_dataset_of_csv_files_keeps_its_text():
+    Path("set").mkdir()
+    write_csv("set/test.csv", [["a", "b"], ["None", "007"], ["NA", "1"]])
+    assert cli("sample", "set", "--all").code == 0
+    fields = [item["fields"] for item in read_jsonl("samples/set/items.jsonl")]
+    assert fields == [{"a": "None", "b": "007"}, {"a": "NA", "b": "1"}]
+
+
+def test_a_saved_dataset_keeps_its_class_names():
+    from datasets import ClassLabel, Dataset, Features, List, Value
+
+    features = Features(
+        {"tokens": List(Value("string")), "ner_tags": List(ClassLabel(names=["O", "B-LOC"]))}
+    )
+    dataset = Dataset.from_dict({"tokens": [["in", "Oslo"]], "ner_tags": [[0, 1]]}, features)
+    dataset.save_to_disk("saved")
+    dataset.to_parquet("file.parquet")
+    assert cli("sample", "saved", "file.parquet").code == 0
+    for name in ("saved", "file"):
+        manifest = json.loads(Path(f"samples/{name}/manifest.json").read_text())
+        assert manifest["class_names"] == {"ner_tags": ["O", "B-LOC"]}
+
+
+def test_a_script_only_dataset_is_refused_and_not_run():
+    Path("old").mkdir()
+    Path("old/old.py").write_text("open('ran', 'w')")
+    assert cli("sample", "old").refused("script", "refs/convert/parquet")
+    assert not Path("ran").exists()
+
+
+@pytest.fixture
+def hub():
+    class Refusing(BaseHTTPRequestHandler):
+        def do_GET(self):
+            codes = {"gated": (401, "GatedRepo"), "nope": (404, "RevisionNotFound")}
+            status, code = next(
+                (v for k, v in codes.items() if k in self.path), (404, "RepoNotFound")
+            )
+            self.send_response(status)
+            self.send_header("X-Error-Code", code)
+            self.send_header("Content-Length", "0")
+            self.end_headers()
+
+        do_HEAD = do_GET
+
+        def log_message(self, *_):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Refusing) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}"
+        server.shutdown()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "offline", "code", "words"),
+    [
+        (["owner/gated"], "0", 2, ["gated", "HF_TOKEN"]),
+        (["owner/absent"], "0", 2, ["no such dataset"]),
+        (["hf:owner/set", "--revision", "nope"], "0", 2, ["no such revision"]),
+        (["owner/set"], "1", 1, ["offline", "sample the file"]),
+    ],
+)
+def test_hub_refusals_are_explained(hub, tmp_path, arguments, offline, code, words):
+    env = {**os.environ, "HF_ENDPOINT": hub, "HF_HUB_OFFLINE": offline, "HF_HOME": str(tmp_path)}
+    command = [sys.executable, "-m", "qa_audit", "sample", *arguments]
+    done = subprocess.run(command, env=env, capture_output=True, text=True)
+    assert Run(done.returncode, done.stdout, done.stderr).refused(*words, code=code)

@@ -1,0 +1,150 @@
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+from support import BASE, cells, cli, long, long_rows, snapshot, wide, write_csv
+
+ALPHA = pytest.approx(0.747378, abs=1e-6)
+
+
+def alpha(*arguments):
+    return cli("score", *arguments, "--resamples", "100", "--json").benchmark["alpha"]["value"]
+
+
+def test_long_and_wide_agree_and_nothing_is_written():
+    files = wide(BASE, "wide.csv"), long(long_rows(BASE), "long.csv")
+    before = snapshot()
+    first, second = cli("score", *files, "--json").json["benchmarks"]
+    assert (first["alpha"], first["proportions"]) == (second["alpha"], second["proportions"])
+    assert (first["alpha"]["value"], first["population"], first["raters"]) == (ALPHA, None, 3)
+    assert snapshot() == before
+
+
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=40)
+@given(
+    st.lists(st.lists(st.sampled_from(["IC", "F", "OK", "-"]), min_size=3, max_size=3), min_size=1),
+    st.randoms(),
+)
+def test_any_table_scores_alike_in_long_and_wide_form(rows, random):
+    case = "|".join(" ".join(row) for row in [["IC", "F", "OK"], *rows])
+    shuffled = random.sample(long_rows(case), len(long_rows(case)))
+    run = cli("score", wide(case, "w.csv"), long(shuffled, "l.csv"), "--resamples", "100", "--json")
+    first, second = run.json["benchmarks"]
+    for key in ("alpha", "proportions", "counts", "items"):
+        assert first[key] == second[key]
+
+
+@pytest.mark.parametrize("gap", ["", "  ", ".", "-", "NA"])
+def test_gaps_in_any_spelling(gap):
+    rows = [
+        [gap if c == "-" else c for c in row]
+        for row in cells("IC IC - | - F F | OK - OK | OK OK OK")
+    ]
+    assert alpha(write_csv("r.csv", [["a", "b", "c"], *rows])) == 1
+
+
+def test_labels_match_in_any_case_and_a_header_is_optional():
+    assert (
+        alpha(write_csv("r.csv", [[f" {c.lower()} " for c in row] for row in cells(BASE)])) == ALPHA
+    )
+
+
+def test_a_typo_is_refused_with_its_place():
+    wide(BASE.replace("OK OK F", "OK OKK F"))
+    assert cli("score", "ratings.csv").refused("ratings.csv, row 6, column rater_2", "'OKK'")
+    rows = long_rows(BASE)
+    rows[3][2] = "OKK"
+    assert cli("score", long(rows)).refused("row 5, column label", "'OKK'")
+
+
+def test_a_numbered_rater_with_other_words_is_refused_not_dropped():
+    wide("IC IC bad | OK OK good | F F good")
+    assert cli("score", "ratings.csv").refused("rater_3", "'bad'")
+
+
+def test_columns_that_are_no_raters_are_named():
+    header = ["id", "rater_2", "rater_1", "rater_3", "rater_3_lenient", "consensus", "note"]
+    write_csv("r.csv", [header, *([7, *row, "OK", row[0], "hm"] for row in cells(BASE))])
+    run = cli("score", "r.csv", "--json")
+    assert (run.benchmark["alpha"]["value"], run.benchmark["items"]) == (ALPHA, 6)
+    assert "left out: id, rater_3_lenient, consensus, note" in run.err
+
+
+def test_the_latest_answer_counts_and_is_said_to():
+    run = cli("score", long([*long_rows(BASE), [1, "r1", "OK"]]), "--json")
+    assert run.benchmark["alpha"]["value"] == pytest.approx(0.399603, abs=1e-6)
+    assert "latest counts" in run.err
+
+
+def test_a_constant_item_id_is_refused():
+    rows = [[1, rater, label] for _, rater, label in long_rows(BASE)]
+    assert cli("score", long(rows)).refused("does not tell items apart", "--item")
+
+
+def test_the_same_ratings_twice_count_once():
+    assert alpha(wide(BASE), wide(BASE, "copy.csv")) == ALPHA
+    assert alpha(long(long_rows(BASE) * 2)) == ALPHA
+
+
+def test_a_benchmark_column_holds_several_benchmarks():
+    rows = [[name, *row] for name in ("[red]a", "b") for row in long_rows(BASE)]
+    write_csv("r.csv", [["benchmark", "item", "rater", "label"], *rows])
+    found = cli("score", "r.csv", "--json").json["benchmarks"]
+    assert [(b["name"], b["alpha"]["value"]) for b in found] == [("[red]a", ALPHA), ("b", ALPHA)]
+    assert "[red]a" in cli("score", "r.csv").out
+
+
+def test_counts_and_raters_in_rows():
+    scale = ["IC", "F", "OK"]
+    assert (
+        alpha(write_csv("c.csv", [scale, *([row.count(x) for x in scale] for row in cells(BASE))]))
+        == ALPHA
+    )
+    turned = [[f"rater_{n}", *column] for n, column in enumerate(zip(*cells(BASE), strict=True))]
+    for rows in (turned, [row[1:] for row in turned], [["rater", *range(1, 7)], *turned]):
+        assert cli("score", write_csv("t.csv", rows)).refused("--layout raters-in-rows")
+        assert alpha("t.csv", "--layout", "raters-in-rows") == ALPHA
+
+
+def test_words_need_an_order_and_numbers_have_one():
+    wide(BASE.replace("IC", "bad").replace("OK", "good").replace("F", "so-so"))
+    assert cli("score", "ratings.csv").refused("--labels")
+    assert alpha("ratings.csv", "--labels", "bad,so-so,good") == ALPHA
+    assert alpha("ratings.csv", "--metric", "nominal") == pytest.approx(0.523364, abs=1e-6)
+    assert alpha(wide(BASE.replace("IC", "2").replace("OK", "10").replace("F", "9.0"))) == ALPHA
+
+
+def test_a_totals_row_is_not_an_item():
+    rows = [
+        [n, *(str(["IC", "F", "OK"].index(c)) for c in row)] for n, row in enumerate(cells(BASE))
+    ]
+    assert alpha(write_csv("r.csv", [["item", "a", "b", "c"], *rows, ["Total", 6, 8, 6]])) == ALPHA
+
+
+@pytest.mark.parametrize("content", ["", "item,rater,label\n", "title\nsome text\n"])
+def test_a_file_without_ratings_is_refused(content):
+    Path("r.csv").write_text(content)
+    assert cli("score", "r.csv").refused("r.csv", "No column holds ratings")
+
+
+@pytest.mark.parametrize(
+    ("file", "flags", "value", "digits"),
+    [
+        ("krippendorff_4x12_gwet.csv", "--metric nominal", 0.743, 3),
+        ("krippendorff_4x12_gwet.csv", "--metric ordinal", 0.815, 3),
+        ("krippendorff_4x12_gwet.csv", "--metric interval", 0.849, 3),
+        ("krippendorff_4x12_gwet.csv", "--metric ratio", 0.797, 3),
+        ("hayes2007_wide.csv", "", 0.7598, 4),
+        ("fleiss1971_diagnoses.csv", "--metric nominal", 0.433410, 6),
+        ("gwet_distrib6raters_counts.csv", "--metric nominal --layout counts", 0.4204384, 7),
+        (
+            "recipes_long.csv",
+            "--item recipeid --item condition --rater participant --value overall",
+            0.435101,
+            6,
+        ),
+    ],
+)
+def test_published_alphas(data, file, flags, value, digits):
+    assert round(alpha(data / "ratings" / file, *flags.split()), digits) == value

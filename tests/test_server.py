@@ -1,0 +1,97 @@
+import json
+import socket
+from pathlib import Path
+
+import httpx
+import psutil
+import pytest
+from support import REPOSITORY, cli, quiz, snapshot
+
+from qa_audit.labelstudio.process import free_port
+
+pytestmark = pytest.mark.server
+
+
+@pytest.fixture
+def _stopped_afterwards():
+    yield
+    for config in Path().glob("**/qa-audit.toml"):
+        cli("server", "stop", "--workspace", config.parent)
+
+
+@pytest.mark.usefixtures("_stopped_afterwards")
+def test_the_local_server_is_private_and_keeps_its_data(monkeypatch):
+    # Label Studio would obey these if it inherited them.
+    monkeypatch.setenv("DJANGO_DB", "postgresql")
+    monkeypatch.setenv("LABEL_STUDIO_DISABLE_SIGNUP_WITHOUT_LINK", "false")
+    cli("sample", quiz(60))
+    port = free_port()
+    run = cli("server", "start", "--port", port, "--json")
+    started = run.json
+    assert (
+        started == cli("server", "status", "--json").json == cli("server", "start", "--json").json
+    )
+    process = psutil.Process(started["pid"])
+    listening = [c.laddr for c in process.net_connections() if c.status == psutil.CONN_LISTEN]
+    assert listening == [("127.0.0.1", port)]
+
+    with httpx.Client(base_url=started["url"], trust_env=False) as stranger:
+        stranger.get("/user/signup/")
+        form = {"email": "x@example.org", "password": "long-enough-1"}
+        form["csrfmiddlewaretoken"] = stranger.cookies["csrftoken"]
+        assert stranger.post("/user/signup/", data=form).status_code == 403
+
+    login = json.loads(Path(started["login_file"]).read_text())
+    assert cli("server", "env").out.splitlines() == [
+        f"export LABEL_STUDIO_URL=http://127.0.0.1:{port}",
+        f"export LABEL_STUDIO_API_KEY={login['token']}",
+    ]
+    pushed = cli("push", "--annotator", "a@example.org", "--json").json["projects"]
+    visible = run.out + run.err + " ".join(process.cmdline()) + str(snapshot())
+    log = Path(".qa-audit/server/server.log").read_text()
+    assert not any(login[secret] in visible + log for secret in ("token", "password"))
+
+    assert cli("server", "stop", "--json").json["running"] is False
+    assert cli("server", "env").refused("not running", code=1)
+    assert cli("server", "start", "--json").json["url"] == started["url"]
+    assert cli("push", "--json").json["projects"] == [{**pushed[0], "added": 0}]
+
+
+def test_a_busy_port_is_a_clear_error():
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        assert cli("server", "start", "--port", port).refused(
+            f"Port {port} is busy", "--port", code=1
+        )
+    assert cli("server", "status", "--json").json["running"] is False
+
+
+def test_stop_spares_a_process_that_merely_has_the_old_id():
+    cli("init")
+    Path(".qa-audit/server").mkdir(parents=True)
+    state = {"format": 1, "pid": psutil.Process().pid, "port": 8080}
+    Path(".qa-audit/server/process.json").write_text(json.dumps(state))
+    assert cli("server", "stop", "--json").json["running"] is False
+
+
+@pytest.mark.usefixtures("_stopped_afterwards")
+def test_the_demo_gives_the_worked_example_and_stops_its_server(monkeypatch):
+    monkeypatch.setenv("LABEL_STUDIO_URL", "not even an address")
+    run = cli("demo", "--json")
+    assert "model-written" in run.err
+    assert "model-labelled" in run.json["notice"]
+    stored = json.loads((REPOSITORY / "analysis" / "results.json").read_text("utf-8"))
+    for ours, theirs in zip(run.json["benchmarks"], stored["benchmarks"], strict=True):
+        assert (ours["counts"], ours["ratings"]) == (theirs["counts"], 90)
+        assert ours["alpha"] == pytest.approx(theirs["alpha"])
+    assert (
+        cli("server", "status", "--workspace", "qa-audit-demo", "--json").json["running"] is False
+    )
+    assert cli("demo", "qa-audit-demo").refused("fresh folder")
+
+
+@pytest.mark.usefixtures("_stopped_afterwards")
+def test_the_demo_can_be_kept_for_labelling():
+    labelling = cli("demo", "kept", "--keep", "--json").json["labelling"]
+    assert [project["tasks"] for project in labelling["projects"]] == [30, 30, 30]
+    assert httpx.get(labelling["invite_url"], trust_env=False).status_code == 200

@@ -10,6 +10,7 @@ from qa_audit.model.errors import AuditError, InputError
 from qa_audit.model.version import __version__
 
 if TYPE_CHECKING:
+    from qa_audit.steps.export import export
     from qa_audit.steps.import_ratings import import_ratings
     from qa_audit.steps.init import init
     from qa_audit.steps.pull import pull
@@ -17,11 +18,13 @@ if TYPE_CHECKING:
     from qa_audit.steps.sample import sample
     from qa_audit.steps.score import score
     from qa_audit.steps.server import server_env, server_status, start_server, stop_server
+    from qa_audit.steps.verify import verify
 
 __all__ = [
     "AuditError",
     "InputError",
     "__version__",
+    "export",
     "import_ratings",
     "init",
     "pull",
@@ -32,6 +35,7 @@ __all__ = [
     "server_status",
     "start_server",
     "stop_server",
+    "verify",
 ]
 
 

@@ -3,6 +3,7 @@
 import csv
 import json
 import os
+import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -18,6 +19,10 @@ BASE = "IC IC IC | IC F IC | F F F | OK OK OK | OK OK F | F OK OK"
 def unavailable(reason):
     """Skip a test that lacks something, except in CI, where nothing may be skipped."""
     (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+def program(name):
+    return shutil.which(name) or unavailable(f"{name} is not installed")
 
 
 @dataclass

@@ -60,7 +60,7 @@ def test_numbers_are_whole_in_a_narrow_terminal(monkeypatch):
     roomy = estimates.findall(cli("score", "arc_challenge_is_random_sample.csv").out)
     monkeypatch.setenv("COLUMNS", "80")
     narrow = cli("score", "arc_challenge_is_random_sample.csv").out
-    assert (estimates.findall(narrow), len(roomy)) == (roomy, 4)
+    assert (sorted(estimates.findall(narrow)), len(roomy)) == (sorted(roomy), 4)
 
 
 def test_the_wheel_holds_every_file_and_works_outside_the_checkout():

@@ -30,7 +30,8 @@ def test_any_text_gives_a_list_a_dict_or_nothing(text):
         ("[array([], dtype=object) array(['x'], dtype='<U1')]", [[], ["x"]]),
         ("[np.str_('a'), np.int64(3), nan, True]", ["a", 3, None, True]),
         ("array([], shape=(0, 2), dtype=float64)", []),
-        ("[1. 2.5e-1 -3]", [1.0, 0.25, -3]),
+        ("[1.5 1.10 007 -3]", [1.5, "1.10", "007", -3]),
+        ("[1.10, 1.1]", ["1.10", 1.1]),
         ('["\\ud83d\\ude00", null]', ["😀", None]),
     ],
 )

@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from support import cli, quiz, read_jsonl, snapshot
+from support import cli, long, quiz, read_jsonl, snapshot
 
 from qa_audit.labelstudio import tasks as task_sync
 from qa_audit.labelstudio.client import Client, Unclear
@@ -90,6 +90,7 @@ def test_changes_after_a_push_reach_the_server_or_are_refused(studio, project):
         len(json.loads(Path("projects/quiz/projects.json").read_text())["guidelines_sha256"]) == 2
     )
     assert "quiz, a: updated the view of 5 unlabelled items" in run.err
+    assert "quiz, a: 1 label given to an earlier view" in run.err
     config.write_text(config.read_text().replace('["IC", "F", "OK"]', '["IC", "OK"]'))
     assert cli("push").refused("pushed with the scale IC, F, OK")
 
@@ -258,3 +259,12 @@ def test_push_says_what_is_missing(monkeypatch):
     assert cli("push", "--annotator", A).refused("server start", code=1)
     monkeypatch.setenv("LABEL_STUDIO_URL", "http://127.0.0.1")
     assert cli("push", "--annotator", A).refused("LABEL_STUDIO_API_KEY is not set")
+
+
+def test_importing_a_file_again_does_not_undo_a_later_correction(studio, project):
+    task = studio.tasks(project)[0]
+    cli("import", long([[task["data"]["item_id"], A, "IC"]]), "--name", "quiz")
+    studio.person(A).label(task, "OK")
+    cli("pull")
+    cli("import", "ratings.csv", "--name", "quiz")
+    assert counts() == {"OK": 1}

@@ -148,3 +148,27 @@ def test_a_file_without_ratings_is_refused(content):
 )
 def test_published_alphas(data, file, flags, value, digits):
     assert round(alpha(data / "ratings" / file, *flags.split()), digits) == value
+
+
+def test_a_benchmarks_own_label_is_not_taken_for_the_verdict():
+    rows = [[item, item % 2, rater, label] for item, rater, label in long_rows(BASE)]
+    assert alpha(write_csv("r.csv", [["item", "label", "annotator", "verdict"], *rows])) == ALPHA
+    write_csv("r.csv", [["item", "label", "annotator", "score"], *([*row[:3], 3] for row in rows)])
+    assert cli("score", "r.csv").refused("label, score", "--value")
+
+
+def test_a_wrong_item_key_is_refused_even_where_the_labels_are_alike():
+    rows = [[part, item, rater, "OK"] for part in "xy" for item in range(9) for rater in "ab"]
+    write_csv("r.csv", [["part", "item", "rater", "label"], *rows])
+    assert cli("score", "r.csv").refused("does not tell items apart")
+
+
+def test_an_item_called_mean_is_no_totals_row():
+    words = ["cat", "dog", "owl", "mean", "sum", "total"]
+    rows = ([word, *row] for word, row in zip(words, cells(BASE), strict=True))
+    assert alpha(write_csv("r.csv", [["word", "a", "b", "c"], *rows])) == ALPHA
+
+
+def test_a_raters_name_may_vary_in_letter_case():
+    rows = [[item, rater.upper() if item % 2 else rater, x] for item, rater, x in long_rows(BASE)]
+    assert cli("score", long(rows), "--json").benchmark["raters"] == 3

@@ -6,9 +6,11 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import cli, long, quiz, read_jsonl, snapshot, write_csv, write_jsonl
+from support import REPOSITORY, cli, long, quiz, read_jsonl, snapshot, write_csv, write_jsonl
 
 from qa_audit.sampling.draw import draw, sample_size
+from qa_audit.workspace.config import read_config
+from qa_audit.workspace.paths import Workspace
 
 
 @pytest.mark.parametrize(
@@ -237,3 +239,21 @@ def test_only_a_small_sample_draws_a_warning():
 def test_two_files_with_one_stem_are_refused():
     Path("other").mkdir()
     assert cli("sample", quiz(30), quiz(40, "other/quiz.csv")).refused("both be named quiz")
+
+
+def test_quotes_that_are_a_tsvs_own_text_are_kept():
+    texts = ['"Stop there.', "plain", 'that is all."', '"Hello there."']
+    Path("a.tsv").write_text("source\ttarget\n" + "".join(f"{text}\tx\n" for text in texts))
+    cli("sample", "a.tsv", "--all")
+    assert [item["fields"]["source"] for item in read_jsonl("samples/a/items.jsonl")] == texts
+
+
+def test_the_manuals_configuration_names_the_studys_sources(expected):
+    config = read_config(Workspace(REPOSITORY / "docs" / "study"))
+    found = {
+        name: (b.recipe.source, b.recipe.config or "", b.recipe.split)
+        for name, b in config.benchmarks.items()
+    }
+    assert found == {
+        name: (f"hf:{r['hub_id']}", r["hub_config"], r["hub_split"]) for name, r in expected.items()
+    }

@@ -79,7 +79,7 @@ def test_the_demo_gives_the_worked_example_and_stops_its_server(monkeypatch):
     monkeypatch.setenv("LABEL_STUDIO_URL", "not even an address")
     run = cli("demo", "--json")
     assert "model-written" in run.err
-    assert "model-labelled" in run.json["notice"]
+    assert "model-labelled" in run.json["note"]
     stored = json.loads((REPOSITORY / "analysis" / "results.json").read_text("utf-8"))
     for ours, theirs in zip(run.json["benchmarks"], stored["benchmarks"], strict=True):
         assert (ours["counts"], ours["ratings"]) == (theirs["counts"], 90)

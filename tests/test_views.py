@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from support import cli, write_csv, write_jsonl
 
 from qa_audit.cli import sample as sample_command
-from qa_audit.labelstudio.item_html import item_html
 from qa_audit.model.view import Layout, Listing, Options, Passage, Tokens
 from qa_audit.steps.layouts import usable_layout
+from qa_audit.views.html import item_html
 from qa_audit.views.present import present
 from qa_audit.views.spans import answer_spans
 from qa_audit.workspace.config import read_config
@@ -199,3 +199,44 @@ def test_any_text_is_shown_as_written(text):
         html.unescape(shown[1].replace("&#x27;", "'").replace("&amp;", "\0")).replace("\0", "&")
         == text
     )
+
+
+def test_an_answer_that_is_a_list_or_a_dict_is_shown_whole():
+    recognised(
+        [{"question": "Sort", "answer": [1, 1, 3]}, {"question": "Get", "answer": {"to": "Oslo"}}]
+    )
+    first, second = views("b")
+    assert block(first, Listing).entries == ("1", "1", "3")
+    assert Passage("The benchmark's answer.to", "Oslo", "answer") in second.blocks
+
+
+def test_no_nested_field_vanishes():
+    recognised(
+        [{"translation": {"en": "Yes", "fr": "Oui"}}, {"translation": {"en": "No", "de": "Nein"}}]
+    )
+    assert [[b.text for b in view.blocks] for view in views("b")] == [
+        ["Yes", "Oui"],
+        ["No", "Nein"],
+    ]
+    options = [{"label": "A", "text": "x"}, {"label": "B", "text": "y"}]
+    recognised(
+        [{"question": {"stem": "?", "para": "Read me", "choices": options}, "answerKey": "B"}],
+        "--name",
+        "n",
+    )
+    assert Passage("question.para", "Read me", "detail") in views("n")[0].blocks
+
+
+def test_keys_are_settled_on_the_rows_that_the_filter_keeps():
+    english = [{**row, "lang": "en"} for row in choices([0, 1, 2, 3] * 200)]
+    write_jsonl("b.jsonl", english + [{**row, "lang": "is"} for row in choices([1, 2, 3, 4] * 10)])
+    for language, style in (("en", "from-0"), ("is", "from-1")):
+        run = cli("sample", "b.jsonl", "--where", f"lang={language}", "--json")
+        assert run.benchmark["view"]["keys"] == style
+    cli("sample", "b", "--all", "--keys", "from-0")
+    assert "look like from-1" in cli("sample").err
+
+
+def test_a_one_hot_key_marks_its_option():
+    recognised(choices([[0, 0, 1, 0]]))
+    assert gold(views("b")[0]) == ["y"]

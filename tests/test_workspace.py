@@ -64,7 +64,7 @@ def test_ratings_of_items_outside_the_sample_are_refused():
 
 
 def test_emails_of_imported_raters_stay_out_of_git():
-    cli("import", long([[n, f"{r}@example.org", x] for n, r, x in long_rows(BASE)]))
+    cli("import", long([[n, f"Rater ({r}@example.org)", x] for n, r, x in long_rows(BASE)]))
     Path("ratings.csv").unlink()
     assert cli("score", "--json").benchmark["raters"] == 3
     assert not any(b"@example.org" in content for content in snapshot().values())
@@ -163,3 +163,9 @@ def test_two_commands_do_not_write_at_once(monkeypatch):
     monkeypatch.setattr(paths, "_LOCK_SECONDS", 0.1)
     with Workspace.open(None).locked():
         assert cli("import", wide(BASE)).refused("Another qa-audit command", code=1)
+
+
+def test_a_second_batch_without_ids_never_overwrites_the_first():
+    cli("import", write_csv("one.csv", [["text", "a", "b"], ["x", "OK", "OK"], ["y", "F", "OK"]]))
+    write_csv("two.csv", [["text", "a", "b"], ["z", "IC", "IC"], ["w", "F", "OK"]])
+    assert cli("import", "two.csv", "--name", "one").refused("no item column", "another --name")

@@ -35,8 +35,7 @@ def demo(
 def _show(result: "DemoResult") -> None:
     say()
     show_results(result)
-    say(f"\n{result.notice}")
-    say(f"The workspace is {result.workspace}.")
+    say(f"\nThe workspace is {result.workspace}. Open analysis/report.html there.")
     if result.labelling is None:
         say("The server is stopped. To try labelling, run `qa-audit demo --keep`.")
         return

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
-from qa_audit.cli import demo, labelling, sample, score, server
+from qa_audit.cli import demo, labelling, publish, sample, score, server
 from qa_audit.cli.options import WorkspaceDir
 from qa_audit.cli.terminal import say
 from qa_audit.model.version import __version__
@@ -20,9 +20,11 @@ app.command(rich_help_panel=_LOOP)(sample.sample)
 app.command(rich_help_panel=_LOOP)(labelling.push)
 app.command(rich_help_panel=_LOOP)(labelling.pull)
 app.command(rich_help_panel=_LOOP)(score.score)
+app.command(rich_help_panel=_LOOP)(publish.export)
 app.command(rich_help_panel=_MORE)(demo.demo)
 app.command(rich_help_panel=_MORE)(sample.init)
 app.command("import", rich_help_panel=_MORE)(score.import_ratings)
+app.command(rich_help_panel=_MORE)(publish.verify)
 app.add_typer(server.app, name="server", rich_help_panel=_MORE)
 
 

@@ -23,6 +23,16 @@ Port = Annotated[int | None, Option(metavar="N", help="The port on 127.0.0.1.")]
 Labels = Annotated[
     str | None, Option(metavar="A,B,C", help="The scale, worst first.", rich_help_panel=_COLUMNS)
 ]
+Construction = Annotated[
+    str | None,
+    Option(metavar="KIND", help="native, human-translated, machine-translated or synthetic."),
+]
+Sheet = Annotated[
+    list[str] | None,
+    Option(
+        metavar="GLOB", help="Read only the sheets that match. Repeats.", rich_help_panel=_COLUMNS
+    ),
+]
 Layout = Annotated[
     str | None,
     Option(metavar="NAME", help="wide, long, counts or raters-in-rows.", rich_help_panel=_COLUMNS),

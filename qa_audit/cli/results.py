@@ -1,20 +1,30 @@
 """The results record in a terminal."""
 
+from dataclasses import replace
 from itertools import groupby
 
 from qa_audit.cli.tables import print_table
 from qa_audit.cli.terminal import console, say
-from qa_audit.model.results import BenchmarkResult, Estimate, Results
+from qa_audit.model.results import BenchmarkResult, Results
+from qa_audit.report.agreement_tables import BENCHMARK, p_column
+from qa_audit.report.finding_tables import share_columns
+from qa_audit.report.numbers import COEFFICIENT, WHOLE
+from qa_audit.report.table import Column, Table, number
+from qa_audit.report.tables import all_tables
 
-_ESTIMATE_WIDTH = 22
-_COUNTS_WIDTH = 24
+_ALWAYS = ("groups", "coefficients")
+_IN_SUMMARY = ("agreement", "proportions")
 
 
-def show_results(results: Results) -> None:
-    parameters = results.parameters
-    for labels, group in groupby(results.benchmarks, lambda benchmark: benchmark.labels):
-        _show_table(list(group), labels, f"α ({parameters.metric})")
-        say()
+def show_results(results: Results, *, details: bool = False) -> None:
+    for _, same_scale in groupby(results.benchmarks, lambda benchmark: benchmark.labels):
+        for table in _summary(replace(results, benchmarks=tuple(same_scale))):
+            _print(table)
+    say(
+        f"N items in the benchmark, n rated. 95% intervals: {results.parameters.ci} for α, "
+        "Wilson for shares.",
+        "dim",
+    )
     for benchmark in results.benchmarks:
         if benchmark.alpha.note:
             say(f"{benchmark.name}: {benchmark.alpha.note}")
@@ -23,48 +33,43 @@ def show_results(results: Results) -> None:
                 f"{benchmark.name}: only {benchmark.items:,} of {benchmark.sampled:,} sampled "
                 "items are rated."
             )
-    say(
-        f"N items in the benchmark, n rated. 95% intervals: {parameters.ci} for α, Wilson for "
-        "shares.",
-        "dim",
-    )
+    for table in all_tables(results):
+        if table.shown and table.name not in _IN_SUMMARY and (details or table.name in _ALWAYS):
+            say(f"\n{table.title}", "bold")
+            _print(table)
+            console().print(table.caption, style="dim")
+    say(f"\n{results.note}" if results.note else "")
     say(results.signature, "dim")
 
 
-def _show_table(benchmarks: list[BenchmarkResult], labels: tuple[str, ...], alpha: str) -> None:
-    """One table where it fits. Otherwise the shares follow in tables of their own."""
-    room = console().width - max(9, *(len(benchmark.name) for benchmark in benchmarks))
-    together = room >= _COUNTS_WIDTH + _ESTIMATE_WIDTH * (1 + len(labels))
-    beside = labels if together else ()
-    print_table(
-        ["Benchmark", "N", "n", "Raters", alpha, *(f"{label} %" for label in beside)],
-        [
-            [b.name, b.population or "?", b.items, b.raters, _alpha(b.alpha), *_shares(b, beside)]
-            for b in benchmarks
-        ],
+def _summary(results: Results) -> list[Table]:
+    """One table where it fits, else agreement and shares apart."""
+    agreement: list[Column[BenchmarkResult]] = [
+        number("N", "", WHOLE, lambda b: b.population),
+        number("n", "", WHOLE, lambda b: b.items),
+        number("Raters", "", WHOLE, lambda b: b.raters),
+        Column(
+            f"α ({results.parameters.metric})",
+            lambda b: "undefined" if b.alpha.value is None else COEFFICIENT.estimate(b.alpha),
+            (),
+            lambda _: (),
+        ),
+        number("SE", "", COEFFICIENT, lambda b: b.alpha.se),
+        p_column(results.parameters),
+    ]
+    shares: list[Column[BenchmarkResult]] = share_columns(results, lambda b: b.proportions)
+    whole, *parts = (
+        Table.of("", "", "", [BENCHMARK, *columns], results.benchmarks)
+        for columns in (agreement + shares, agreement, shares)
     )
-    step = max(3, room // _ESTIMATE_WIDTH)
-    for start in range(0, 0 if together else len(labels), step):
-        some = labels[start : start + step]
-        say()
+    return [whole] if len(whole.column_groups(console().width)) == 1 else parts
+
+
+def _print(table: Table) -> None:
+    for columns in table.column_groups(console().width):
         print_table(
-            ["Benchmark", *(f"{label} %" for label in some)],
-            [[b.name, *_shares(b, some)] for b in benchmarks],
+            [table.titles[at] for at in columns],
+            ([row[at] for at in columns] for row in table.shown),
+            left=[place for place, at in enumerate(columns) if not table.numeric[at]],
         )
-
-
-def _alpha(alpha: Estimate) -> str:
-    return "undefined" if alpha.value is None else _estimate(alpha, 1, ".3f")
-
-
-def _shares(benchmark: BenchmarkResult, labels: tuple[str, ...]) -> list[str]:
-    return [_estimate(benchmark.proportions[label], 100, "4.1f") for label in labels]
-
-
-def _estimate(estimate: Estimate, factor: int, form: str) -> str:
-    if estimate.value is None:
-        return "–"
-    value = format(estimate.value * factor, form)
-    if estimate.low is None or estimate.high is None:
-        return value
-    return f"{value} [{estimate.low * factor:{form}}, {estimate.high * factor:{form}}]"
+        say()

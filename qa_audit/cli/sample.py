@@ -7,7 +7,7 @@ from rich.prompt import Prompt
 from typer import Argument, Option
 
 import qa_audit
-from qa_audit.cli.options import Json, WorkspaceDir
+from qa_audit.cli.options import Construction, Json, WorkspaceDir
 from qa_audit.cli.tables import print_table
 from qa_audit.cli.terminal import can_ask, console, run, say, text
 
@@ -22,6 +22,7 @@ _KEYS = {
     "from-1": "counted from 1",
     "labels": "the options' own labels",
     "text": "the option's text",
+    "one-hot": "a 0 or 1 for each option",
 }
 
 
@@ -68,10 +69,9 @@ def sample(
     ] = None,
     keys: Annotated[
         str | None,
-        Option(
-            metavar="STYLE", help="How answer keys point: letters, from-0, from-1, labels, text."
-        ),
+        Option(metavar="STYLE", help="How answer keys point: from-0, from-1, letters, and so on."),
     ] = None,
+    construction: Construction = None,
     config: Annotated[str | None, Option(help="The configuration.", rich_help_panel=_HUB)] = None,
     split: Annotated[str | None, Option(help="The split.", rich_help_panel=_HUB)] = None,
     revision: Annotated[
@@ -95,6 +95,7 @@ def sample(
             split=split,
             revision=revision,
             keys=keys,
+            construction=construction,
         ),
         _show_sample,
         json,
@@ -131,11 +132,6 @@ def _show_sample(result: "Sampled") -> None:
     )
     say()
     for benchmark in result.benchmarks:
-        parts = [
-            f"{part}: "
-            f"{_KEYS[value] if part == 'keys' else value if isinstance(value, str) else ', '.join(value)}"
-            for part, value in benchmark.view.items()
-            if part != "kind"
-        ]
+        parts = [_described(*part) for part in benchmark.view.items() if part[0] != "kind"]
         say(f"{benchmark.name} — {'; '.join(parts)}", "dim")
     say("If a view is wrong, correct it in qa-audit.toml.")

@@ -33,7 +33,14 @@ def score(
     seed: Annotated[
         int | None, Option(metavar="N", help="By default the workspace's, 1944.")
     ] = None,
+    paper: Annotated[
+        bool, Option("--paper", help="The study's method: --metric ordinal-gwet --ci analytic.")
+    ] = False,
+    details: Annotated[
+        bool, Option("--details", help="Also show each label's alpha, each rater and error types.")
+    ] = False,
     labels: options.Labels = None,
+    sheet: options.Sheet = None,
     layout: options.Layout = None,
     item: options.Item = None,
     rater: options.Rater = None,
@@ -52,13 +59,15 @@ def score(
             ci=ci,
             resamples=resamples,
             seed=seed,
+            paper=paper,
+            sheet=sheet or (),
             layout=layout,
             item=item or (),
             rater=rater,
             value=value,
             raters=comma_separated(raters),
         ),
-        show_results,
+        lambda results: show_results(results, details=details),
         json,
     )
 
@@ -68,7 +77,9 @@ def import_ratings(
     name: Annotated[
         str | None, Option(help="The benchmark that they rate. By default, the file's stem.")
     ] = None,
+    construction: options.Construction = None,
     labels: options.Labels = None,
+    sheet: options.Sheet = None,
     layout: options.Layout = None,
     item: options.Item = None,
     rater: options.Rater = None,
@@ -83,7 +94,9 @@ def import_ratings(
             files,
             workspace=workspace,
             name=name,
+            construction=construction,
             labels=comma_separated(labels),
+            sheet=sheet or (),
             layout=layout,
             item=item or (),
             rater=rater,

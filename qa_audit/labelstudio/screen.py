@@ -14,9 +14,10 @@ COMMENT = "comment"
 _ITEM = "item"
 
 
-def label_config(scale: Scale) -> str:
+def label_config(scale: Scale, item_css: str) -> str:
     root = Element("View", className="qa-screen")
-    SubElement(root, "Style").text = Path(__file__).with_name("screen.css").read_text("utf-8")
+    screen_css = Path(__file__).with_name("screen.css").read_text("utf-8")
+    SubElement(root, "Style").text = screen_css + item_css
     item = SubElement(root, "View", className="qa-item")
     SubElement(
         item, "HyperText", name=_ITEM, value="$html", inline="true", selectionEnabled="false"

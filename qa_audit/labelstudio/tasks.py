@@ -1,12 +1,11 @@
 """Bringing a project's tasks in line with a sample. The server never deduplicates an import."""
 
+import re
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from qa_audit.labelstudio.client import PAUSES, Client, Task, Unclear
-from qa_audit.labelstudio.item_html import item_html
-from qa_audit.model.view import ItemView
 
 TaskData = dict[str, str]
 
@@ -19,10 +18,12 @@ class Synced:
     tasks: int
     added: int
     redrawn: int
+    # Items whose label was given to another view than the present one.
+    outdated: tuple[str, ...]
 
 
-def task_data(item_id: str, view: ItemView, number: int, total: int) -> TaskData:
-    return {"item_id": item_id, "position": f"Item {number} of {total}", "html": item_html(view)}
+def task_data(item_id: str, html: str, number: int, total: int) -> TaskData:
+    return {"item_id": item_id, "position": f"Item {number} of {total}", "html": html}
 
 
 def item_of(task: Task) -> str:
@@ -37,13 +38,15 @@ def sync_tasks(
     missing = [d for d in wanted if d["item_id"] not in present and d["item_id"] not in rated]
     for batch in _batches(missing):
         _import(client, project, batch)
-    redrawn = 0
+    redrawn, outdated = 0, []
     for data in wanted:
         task = present.get(data["item_id"])
         if task and task["data"] != data and not _is_labelled(task):
             client.update_task(task["id"], data)
             redrawn += 1
-    return Synced(len(present) + len(missing), len(missing), redrawn)
+        elif task and _shown(task["data"]) != _shown(data):
+            outdated.append(data["item_id"])
+    return Synced(len(present) + len(missing), len(missing), redrawn, tuple(outdated))
 
 
 def _import(client: Client, project: int, batch: list[TaskData]) -> None:
@@ -76,6 +79,11 @@ def _present(client: Client, project: int) -> dict[str, Task]:
     if spare:
         client.delete_tasks(project, spare)
     return first
+
+
+def _shown(data: TaskData) -> list[str]:
+    """The text in order, so that a later release's markup alone is no change."""
+    return re.sub(r"<[^>]*>", " ", data.get("html", "")).split()
 
 
 def _is_touched(task: Task) -> bool:

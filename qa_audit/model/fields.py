@@ -1,6 +1,7 @@
 """Reaching into an item's fields by a dotted path such as `answers.text`."""
 
 import json
+from collections.abc import Collection
 from typing import Any, Final
 
 from qa_audit.model.printed import parse_printed
@@ -47,3 +48,17 @@ def as_text(value: Any) -> str:
     if value is None or value is ABSENT:
         return ""
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+
+def unused_paths(value: Any, used: Collection[str], prefix: str = "") -> list[str]:
+    """The fields that `used` leaves over, inside a partly used field too."""
+    value = unpacked(value)
+    members = [m for m in (value if isinstance(value, list) else [value]) if isinstance(m, dict)]
+    found: list[str] = []
+    for key in dict.fromkeys(key for member in members for key in member):
+        path = prefix + key
+        if path in used:
+            continue
+        partly = any(other.startswith(f"{path}.") for other in used)
+        found += unused_paths(lookup(value, key), used, f"{path}.") if partly else [path]
+    return found

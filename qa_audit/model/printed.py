@@ -35,7 +35,7 @@ def parse_printed(text: str) -> list[Any] | dict[str, Any] | None:
     if not text.startswith(("[", "{", "array(", "np.array(")):
         return None
     try:
-        value = json.loads(text)
+        value = json.loads(text, parse_float=_number, parse_constant=str)
     except (ValueError, RecursionError):
         try:
             value = _Parser(text).parse()
@@ -84,7 +84,7 @@ class _Parser:
         if kind == "string":
             return _ESCAPE.sub(_unescape, token[1:-1])
         if kind == "number":
-            return int(token) if token.lstrip("+-").isdigit() else float(token)
+            return _number(token)
         if token in _CONSTANTS:
             return _CONSTANTS[token]
         if token in _CLOSING:
@@ -125,6 +125,12 @@ class _Parser:
                 self._next()
         self._expect(")")
         return value
+
+
+def _number(token: str) -> int | float | str:
+    """The number, unless it would be written back otherwise, as `1.10` and `007` would."""
+    number = int(token) if token.lstrip("+-").isdigit() else float(token)
+    return number if repr(number) == token else token
 
 
 def _unescape(found: re.Match[str]) -> str:

@@ -1,12 +1,14 @@
 """The results record. Every output is a view of it, so no number is computed twice."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from qa_audit.model.errors import InputError, listing
 from qa_audit.model.record import Record
 
 METRICS = ("ordinal", "ordinal-gwet", "nominal", "interval", "ratio")
 INTERVAL_METHODS = ("bootstrap", "percentile", "bca", "analytic")
+CONSTRUCTIONS = ("native", "human-translated", "machine-translated", "synthetic")
+BANDS = "Regier et al. (2013)"
 LEVEL = 0.95
 DEFAULT_SEED = 1944
 DEFAULT_RESAMPLES = 10_000
@@ -25,6 +27,8 @@ class Parameters:
     ci: str = "bootstrap"
     resamples: int = DEFAULT_RESAMPLES
     seed: int = DEFAULT_SEED
+    # `--labels`, where it stood in for the workspace's scale.
+    labels: tuple[str, ...] | None = None
 
     def __post_init__(self) -> None:
         for flag, value, known in (
@@ -58,11 +62,67 @@ class Alpha(Estimate):
     method: str
     note: str | None = None
     undefined_resamples: int = 0
+    band: str | None = None
+
+
+@dataclass(frozen=True)
+class PairKappa:
+    raters: tuple[str, str]
+    items: int
+    kappa: float | None
+
+
+@dataclass(frozen=True)
+class Coefficients:
+    """Other measures of agreement, to read beside alpha."""
+
+    gwet_ac1: float | None = None
+    gwet_ac2: float | None = None
+    fleiss_kappa: float | None = None
+    # Fleiss' kappa needs equally many ratings of each item, so it may use only some items.
+    fleiss_items: int = 0
+    cohen_weights: str = "quadratic"
+    cohen_kappa: tuple[PairKappa, ...] = ()
+    mean_cohen_kappa: float | None = None
+    alpha_by_label: dict[str, float | None] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class RaterResult:
+    rater: str
+    ratings: int
+    proportions: dict[str, Estimate]
+
+
+@dataclass(frozen=True)
+class ErrorShare:
+    """One error type, or a whole group of them where `code` is None."""
+
+    group: str
+    code: str | None
+    name: str
+    ratings: int
+    share: float
+
+
+@dataclass(frozen=True)
+class Findings:
+    # By rule (any, majority, unanimous): the share of items with any label but the best...
+    flawed: dict[str, Estimate]
+    # ...and with the worst.
+    worst: dict[str, Estimate]
+    # The number of items with the worst label in the whole benchmark.
+    estimated_worst_items: Estimate
+    flawed_ratings: int
+    # The flawed ratings that name an error type, which `error_types` gives shares of.
+    described_ratings: int
+    error_types: tuple[ErrorShare, ...]
 
 
 @dataclass(frozen=True)
 class BenchmarkResult:
     name: str
+    construction: str | None
     population: int | None
     sampled: int | None
     items: int
@@ -74,6 +134,28 @@ class BenchmarkResult:
     alpha: Alpha
     raw_agreement: float | None
     proportions: dict[str, Estimate]
+    coefficients: Coefficients
+    by_rater: tuple[RaterResult, ...]
+    # None where the labels have no order.
+    findings: Findings | None
+
+
+@dataclass(frozen=True)
+class Group:
+    """The benchmarks of one construction, each counted once."""
+
+    construction: str
+    benchmarks: tuple[str, ...]
+    proportions: dict[str, Estimate]
+
+
+@dataclass(frozen=True)
+class GroupDifference:
+    """The first group's mean proportions minus the second's."""
+
+    first: str
+    second: str
+    proportions: dict[str, Estimate]
 
 
 @dataclass(frozen=True)
@@ -81,3 +163,8 @@ class Results(Record):
     signature: str
     parameters: Parameters
     benchmarks: tuple[BenchmarkResult, ...]
+    groups: tuple[Group, ...]
+    group_differences: tuple[GroupDifference, ...]
+    bands: str
+    # The workspace's own remark, which every output repeats.
+    note: str | None

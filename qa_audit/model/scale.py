@@ -35,6 +35,8 @@ class Scale:
     labels: tuple[str, ...]
     names: Mapping[str, str] = field(default_factory=dict)
     error_types: tuple[ErrorType, ...] = ()
+    # False for words that were only found in a file: then no label is the best or the worst.
+    ordered: bool = True
 
     def __post_init__(self) -> None:
         folded = [fold(label) for label in self.labels]

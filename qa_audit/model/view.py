@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 KINDS = ("multiple-choice", "question-answering", "acceptability", "pair", "tokens", "generic")
-KEY_STYLES = ("letters", "from-0", "from-1", "labels", "text")
+KEY_STYLES = ("letters", "from-0", "from-1", "labels", "text", "one-hot")
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -12,6 +13,8 @@ from qa_audit.model.errors import InputError
 from qa_audit.readers.text import open_text
 
 _HEAD = 1 << 20
+_QUOTED_LINES = 2000
+_ENCLOSED = re.compile(r'"(?:[^"]|"")*+"')
 _DELIMITERS = ("\t", ",", ";")
 csv.field_size_limit(2**31 - 1)
 
@@ -29,8 +32,33 @@ def sniff(path: Path) -> Dialect:
     candidates = [Dialect(delimiter) for delimiter in _DELIMITERS] + [Dialect("\t", quoted=False)]
     best = max(candidates, key=lambda dialect: _evenness(head, dialect))
     if _evenness(head, best)[0] == 0:
-        return Dialect("\t" if path.suffix.lower() == ".tsv" else ",")
-    return best
+        best = Dialect("\t" if path.suffix.lower() == ".tsv" else ",")
+    return Dialect("\t", _tabs_are_quoted(path)) if best.delimiter == "\t" else best
+
+
+def _tabs_are_quoted(path: Path) -> bool:
+    """Whether a TSV's quotes are a writer's or the text's own. Both kinds of file are common.
+
+    A cell that spans lines or holds a tab shows a writer. Failing that, a writer leaves no
+    quote bare, and encloses either all text or only cells that need it.
+    """
+    literal, seen = False, 0
+    with open_text(path) as file:
+        lines = (line.rstrip("\r\n") for line in file if line.strip())
+        header = next(lines, "")
+        tabs, encloses_all, watching = header.count("\t"), header.startswith('"'), False
+        for line in lines:
+            quotes = '"' in line
+            if (quotes or watching) and line.count("\t") != tabs:
+                return True
+            watching = quotes
+            for cell in line.split("\t") if quotes else ():
+                needed = encloses_all or any(mark in cell[1:-1] for mark in '",;')
+                literal |= '"' in cell and not (_ENCLOSED.fullmatch(cell) and needed)
+            seen += quotes
+            if seen > _QUOTED_LINES:
+                break
+    return not literal
 
 
 def _evenness(head: str, dialect: Dialect) -> tuple[float, int]:

@@ -7,7 +7,9 @@ from pathlib import Path
 import pandas as pd
 
 from qa_audit.model.errors import InputError, listing
+from qa_audit.readers.bulk import bulk_cells
 from qa_audit.readers.delimited import records, sniff
+from qa_audit.readers.workbook import is_workbook, sheets
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,11 +20,22 @@ class Grid:
     # Columns are numbered from 0. The index is the row number that a spreadsheet shows.
     cells: pd.DataFrame
     header: tuple[str, ...] = ()
+    # Whether the first row is known to be names, whatever it looks like.
+    has_header: bool = False
 
     @classmethod
     def from_rows(cls, name: str, place: str, rows: list[tuple[int, list[str]]]) -> "Grid":
         cells = pd.DataFrame([row for _, row in rows], [number for number, _ in rows], dtype=str)
         return cls(name, place, cells.fillna(""))
+
+    @classmethod
+    def from_frame(cls, frame: pd.DataFrame, name: str) -> "Grid":
+        """A DataFrame as if it had been saved. An index with a name is a column."""
+        frame = frame.reset_index(drop=not any(frame.index.names))
+        header = pd.DataFrame([[str(column) for column in frame.columns]], index=["header"])
+        body = frame.set_axis(header.columns, axis=1)
+        cells = pd.concat([header, body.astype(str).where(body.notna(), "")]).astype(str)
+        return cls(name, "the DataFrame", cells, has_header=True)
 
     @cached_property
     def first_row(self) -> list[str]:
@@ -71,4 +84,11 @@ class Grid:
 
 
 def read_grids(path: Path) -> list[Grid]:
-    return [Grid.from_rows(path.stem, str(path), list(records(path, sniff(path))))]
+    """A grid for each sheet of a workbook, or one for a text file."""
+    if not is_workbook(path):
+        dialect = sniff(path)
+        cells = bulk_cells(path, dialect)
+        if cells is not None:
+            return [Grid(path.stem, str(path), cells)]
+        return [Grid.from_rows(path.stem, str(path), list(records(path, dialect)))]
+    return [Grid.from_rows(name, f"{path}, sheet {name}", rows) for name, rows in sheets(path)]

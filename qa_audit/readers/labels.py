@@ -28,6 +28,7 @@ class ReadOptions:
     rater: str | None = None
     value: str | None = None
     raters: tuple[str, ...] = ()
+    sheets: tuple[str, ...] = ()
 
     def on(
         self, scale: Scale | None, known: tuple[Scale, ...], *, needs_order: bool
@@ -79,7 +80,7 @@ def scale_from_values(values: Iterable[str], needs_order: bool, place: str) -> S
             place=place,
             fix="List them worst first with --labels, or use --metric nominal.",
         )
-    return Scale(tuple(spelt[label] for label in sorted(spelt)))
+    return Scale(tuple(spelt[label] for label in sorted(spelt)), ordered=False)
 
 
 def labels_of(grid: Grid, at: int, scale: Scale) -> "pd.Categorical[str]":

@@ -6,13 +6,13 @@ import pandas as pd
 
 from qa_audit.model.errors import InputError, count, listing
 from qa_audit.model.notices import note, warn
-from qa_audit.model.ratings import Ratings, categorised
+from qa_audit.model.ratings import Ratings
 from qa_audit.model.scale import Scale
 from qa_audit.readers.grid import Grid
-from qa_audit.readers.labels import ReadOptions, labels_of
+from qa_audit.readers.labels import ReadOptions, labels_of, share_in_scale
 from qa_audit.readers.repeats import latest_answers
 
-ITEM = ("item", "item_id", "unit", "unit_id", "subject", "task", "task_id", "id", "row")
+ITEM = ("item", "item_id", "unit", "unit_id", "task_id", "id", "row", "subject", "task")
 RATER = ("rater", "rater_id", "annotator", "annotator_id", "coder", "worker", "worker_id", "judge")
 VALUE = ("label", "verdict", "rating", "value", "score", "judgement", "judgment")
 
@@ -28,7 +28,9 @@ class LongColumns:
 def long_columns(grid: Grid, options: ReadOptions) -> LongColumns | None:
     """The columns of a long table, or None if nothing says that this is one."""
     rater = grid.require(options.rater, "--rater") if options.rater else grid.find(*RATER)
-    value = grid.require(options.value, "--value") if options.value else grid.find(*VALUE)
+    value = grid.require(options.value, "--value") if options.value else None
+    if value is None and (rater is not None or options.layout == "long"):
+        value = _value_column(grid, options)
     asked = options.layout == "long" or options.rater or options.value
     if not asked and (rater is None or value is None):
         return None
@@ -42,6 +44,35 @@ def long_columns(grid: Grid, options: ReadOptions) -> LongColumns | None:
         )
     benchmark = grid.find("benchmark")
     return LongColumns(item, rater, value, None if benchmark in item else benchmark)
+
+
+def _value_column(grid: Grid, options: ReadOptions) -> int | None:
+    """A benchmark's own `label` often stands beside the raters' `verdict`."""
+    found = [at for at in map(grid.find, VALUE) if at is not None]
+    for scale in (options.scale,) if options.scale else options.known_scales:
+        fitting = [at for at in found if share_in_scale(grid.column(at), scale) >= 0.5]
+        found = fitting or found
+    if len(found) > 1:
+        raise InputError(
+            f"The labels could be in any of {listing(grid.header[at] for at in found)}.",
+            place=grid.place,
+            fix="Say which with --value.",
+        )
+    return found[0] if found else None
+
+
+def _rater_names(grid: Grid, at: int) -> "pd.Categorical[str]":
+    """Names that differ only in letter case are one person's, in the first spelling."""
+    codes, names = pd.factorize(grid.column(at))
+    spelling: dict[str, str] = {}
+    kept = [spelling.setdefault(name.casefold(), name) for name in names]
+    merged = [
+        f"{name} is {first}" for name, first in zip(names, kept, strict=True) if name != first
+    ]
+    if merged:
+        warn(f"{grid.place}: letter case aside, the rater {listing(merged, 5)}.")
+    places, distinct = pd.factorize(pd.Index(kept, dtype=str))
+    return pd.Categorical.from_codes(places[codes], distinct)
 
 
 def item_columns(grid: Grid, options: ReadOptions, usual: tuple[str, ...]) -> tuple[int, ...]:
@@ -73,7 +104,7 @@ def read_long(grid: Grid, columns: LongColumns, scale: Scale) -> list[Ratings]:
     table = pd.DataFrame(
         {
             "item": item_keys(grid, columns.item),
-            "rater": grid.column(columns.rater),
+            "rater": _rater_names(grid, columns.rater),
             "label": labels_of(grid, columns.value, scale),
         }
     )
@@ -99,7 +130,4 @@ def read_long(grid: Grid, columns: LongColumns, scale: Scale) -> list[Ratings]:
     if columns.benchmark is not None:
         benchmarks = grid.column(columns.benchmark)[rated & ~anonymous]
         parts = [(str(name), part) for name, part in table.groupby(benchmarks, sort=False)]
-    return [
-        Ratings(name, scale, latest_answers(categorised(part, scale), grid.place), names)
-        for name, part in parts
-    ]
+    return [Ratings(name, scale, latest_answers(part, scale, grid), names) for name, part in parts]

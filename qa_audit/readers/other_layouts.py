@@ -82,4 +82,6 @@ def transposed(grid: Grid) -> Grid:
     """A table with raters in rows, turned so that they are its columns."""
     cells = grid.cells.T.set_axis(range(1, grid.cells.shape[1] + 1))
     cells = cells.set_axis(range(cells.shape[1]), axis=1)
-    return replace(grid, cells=cells, place=f"{grid.place} (turned, so rows are its columns)")
+    return replace(
+        grid, cells=cells, has_header=False, place=f"{grid.place} (turned, so rows are its columns)"
+    )

@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from qa_audit.model.errors import InputError, count, listing
-from qa_audit.model.notices import note
-from qa_audit.model.ratings import Ratings, categorised
+from qa_audit.model.notices import note, warn
+from qa_audit.model.ratings import Ratings
 from qa_audit.model.scale import Scale, as_number, fold
 from qa_audit.readers.grid import Grid
 from qa_audit.readers.labels import ReadOptions, is_gap, labels_of, tally
@@ -23,6 +23,8 @@ _RATER_NAME = re.compile(r"(rater|annotator|coder|judge|observer)s?[\W_]*\w{0,3}
 def named(grid: Grid, scale: Scale | None) -> Grid:
     """Take the first row for names only where it differs in kind from the rest."""
     body = grid.with_header()
+    if grid.has_header:
+        return body
     as_data = as_names = 0
     for at, cell in enumerate(grid.first_row):
         values = {fold(value) for value in tally(body.column(at).iloc[:500], scale)}
@@ -40,12 +42,15 @@ def named(grid: Grid, scale: Scale | None) -> Grid:
     return grid.without_header() if as_data > as_names else body
 
 
-def without_totals(grid: Grid) -> Grid:
+def without_totals(grid: Grid, scale: Scale | None = None) -> Grid:
     last = grid.cells.tail(5)
     totals = last.index[last.iloc[:, 0].str.strip().str.fullmatch(_TOTALS, case=False)]
+    if scale is not None and as_number(scale.labels[0]) is None:
+        # In a word list, "mean" is an item like any other.
+        totals = totals[[not any(map(scale.match, last.loc[row])) for row in totals]]
     if totals.empty:
         return grid
-    note(f"{grid.place}: left out the totals in row {listing(totals)}.")
+    warn(f"{grid.place}: left out the totals in row {listing(totals)}.")
     return replace(grid, cells=grid.cells.drop(totals))
 
 
@@ -72,7 +77,8 @@ def read_wide(grid: Grid, raters: list[int], scale: Scale, options: ReadOptions)
             "item": keys.array.take(rows),
             "rater": pd.Categorical.from_codes(columns, pd.Index(names)),
             "label": pd.Categorical.from_codes(codes[rows, columns], pd.Index(scale.labels)),
-        }
+        },
+        index=grid.cells.index[rows],
     )
     key = tuple(grid.header[at] for at in item)
     unused = [name for at, name in enumerate(grid.header) if at not in (*raters, *item, benchmark)]
@@ -86,10 +92,7 @@ def read_wide(grid: Grid, raters: list[int], scale: Scale, options: ReadOptions)
     if benchmark is not None:
         groups = table.groupby(grid.column(benchmark).to_numpy()[rows], sort=False)
         parts = [(str(name), part) for name, part in groups]
-    return [
-        Ratings(name, scale, latest_answers(categorised(part, scale), grid.place), key)
-        for name, part in parts
-    ]
+    return [Ratings(name, scale, latest_answers(part, scale, grid), key) for name, part in parts]
 
 
 def _item_columns(

@@ -11,6 +11,8 @@ from qa_audit.stats.metrics import Metric
 from qa_audit.stats.patterns import Patterns
 
 _SKEWED = 0.85
+# Regier et al. 2013, as the study reads them. Krippendorff's own thresholds are 0.667 and 0.8.
+_BANDS = ((0.8, "excellent"), (0.6, "very good"), (0.4, "good"), (0.2, "questionable"))
 
 
 def estimate_alpha(patterns: Patterns, metric: Metric, parameters: Parameters) -> Alpha:
@@ -22,7 +24,18 @@ def estimate_alpha(patterns: Patterns, metric: Metric, parameters: Parameters) -
     value = 0.0 if abs(value) < TIE else value
     spread = uncertainty(pairable, metric, value, parameters)
     note = " ".join(filter(None, [_reading(pairable, value), _caveat(spread)])) or None
-    return Alpha(value, metric=metric.name, method=parameters.ci, note=note, **asdict(spread))
+    return Alpha(
+        value,
+        metric=metric.name,
+        method=parameters.ci,
+        note=note,
+        band=band(value),
+        **asdict(spread),
+    )
+
+
+def band(alpha: float) -> str:
+    return next((name for least, name in _BANDS if alpha >= least - TIE), "unacceptable")
 
 
 def why_undefined(patterns: Patterns) -> str | None:

@@ -1,9 +1,13 @@
 """Everything that is reported about one benchmark."""
 
+from collections.abc import Sequence
+
 from qa_audit.model.errors import InputError
 from qa_audit.model.ratings import Ratings
 from qa_audit.model.results import BenchmarkResult, Parameters
 from qa_audit.stats.agreement import estimate_alpha, raw_agreement
+from qa_audit.stats.coefficients import coefficients
+from qa_audit.stats.findings import findings, rater_proportions
 from qa_audit.stats.metrics import Metric
 from qa_audit.stats.patterns import Patterns
 from qa_audit.stats.proportions import label_proportions
@@ -15,6 +19,8 @@ def score_benchmark(
     *,
     population: int | None = None,
     sampled: int | None = None,
+    construction: str | None = None,
+    errors: Sequence[tuple[str, ...]] = (),
 ) -> BenchmarkResult:
     labels = ratings.scale.labels
     metric = Metric(parameters.metric, ratings.scale.values)
@@ -25,8 +31,11 @@ def score_benchmark(
             fix="Use --metric interval.",
         )
     patterns = Patterns.of(ratings.counts())
+    proportions = label_proportions(patterns)
+    graded = ratings.scale.ordered and len(labels) > 1
     return BenchmarkResult(
         name=ratings.benchmark,
+        construction=construction,
         population=population,
         sampled=sampled,
         items=patterns.items,
@@ -37,5 +46,10 @@ def score_benchmark(
         counts={label: int(total) for label, total in zip(labels, patterns.totals, strict=True)},
         alpha=estimate_alpha(patterns, metric, parameters),
         raw_agreement=raw_agreement(patterns.pairable()),
-        proportions=dict(zip(labels, label_proportions(patterns), strict=True)),
+        proportions=dict(zip(labels, proportions, strict=True)),
+        coefficients=coefficients(ratings, patterns, metric),
+        by_rater=rater_proportions(ratings),
+        findings=findings(patterns, ratings.scale, proportions[0], population, errors)
+        if graded
+        else None,
     )

@@ -24,7 +24,8 @@ class Uncertainty:
     undefined_resamples: int = 0
 
 
-def t_quantile(items: int) -> float:
+def t_quantile(items: float) -> float:
+    """The multiplier of a 95% t interval on `items` - 1 degrees of freedom."""
     return float(stdtrit(items - 1, TAILS[1]))
 
 
@@ -35,23 +36,39 @@ def uncertainty(
         return Uncertainty()
     if parameters.ci == "analytic":
         return _analytic(pairable, metric, alpha)
-    resample = smoothed_resamples if parameters.ci == "bootstrap" else plain_resamples
-    alphas = resample(pairable, metric, parameters.resamples, parameters.seed)
+    if parameters.ci == "bootstrap":
+        return _smoothed(pairable, metric, alpha, parameters)
+    alphas = plain_resamples(pairable, metric, parameters.resamples, parameters.seed)
     alphas = alphas[~np.isnan(alphas)]
-    # The share of resamples at or below zero, and at or above it.
-    below = (int(np.sum(alphas <= TIE)) + 1) / (len(alphas) + 1)
-    above = (int(np.sum(alphas >= -TIE)) + 1) / (len(alphas) + 1)
-    tails = TAILS
+    below, above, tails = _share_reaching_zero(alphas), _share_reaching_zero(-alphas), TAILS
     if parameters.ci == "bca":
         correction = _Bca.fit(pairable, metric, alpha, alphas)
         tails = correction.adjusted(TAILS)
         below, above = correction.nominal(below), 1 - correction.nominal(1 - above)
     low, high = np.quantile(alphas, tails)
-    if parameters.ci == "bootstrap":
-        low, high = min(low, alpha), max(high, alpha)
     p_value = min(1.0, 2 * max(min(below, above), 1 / (len(alphas) + 1)))
     dropped = parameters.resamples - len(alphas)
-    return Uncertainty(float(low), float(high), float(alphas.std(ddof=1)), float(p_value), dropped)
+    return Uncertainty(float(low), float(high), float(alphas.std(ddof=1)), p_value, dropped)
+
+
+def _smoothed(
+    pairable: Patterns, metric: Metric, alpha: float, parameters: Parameters
+) -> Uncertainty:
+    """Percentiles, widened where need be to hold the estimate."""
+    lower, upper = smoothed_resamples(pairable, metric, parameters.resamples, parameters.seed)
+    # The interval reaches zero from the estimate's side, so that side's resamples give p.
+    beyond = _share_reaching_zero(lower if alpha > 0 else -upper) if alpha else 1.0
+    return Uncertainty(
+        low=min(float(np.quantile(lower, TAILS[0])), alpha),
+        high=max(float(np.quantile(upper, TAILS[1])), alpha),
+        se=float(np.concatenate([lower, upper]).std(ddof=1)),
+        p_value=min(1.0, 2 * beyond),
+    )
+
+
+def _share_reaching_zero(alphas: Floats) -> float:
+    """The share at or below zero. Adding one keeps a p-value above zero (Davison and Hinkley)."""
+    return (int(np.sum(alphas <= TIE)) + 1) / (len(alphas) + 1)
 
 
 @dataclass(frozen=True)

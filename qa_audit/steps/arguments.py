@@ -12,6 +12,11 @@ def several(values: str | Path | Sequence[str | Path]) -> tuple[str, ...]:
     return (str(values),) if isinstance(values, str | Path) else tuple(map(str, values))
 
 
+def check_choice(flag: str, value: str | None, known: Sequence[str]) -> None:
+    if value is not None and value not in known:
+        raise InputError(f"There is no {flag} {value}.", fix=f"Use {listing(known)}.")
+
+
 def chosen_benchmarks(config: Config, names: str | Sequence[str]) -> list[str]:
     """The benchmarks that were named, or all of them."""
     unknown = [name for name in several(names) if name not in config.benchmarks]

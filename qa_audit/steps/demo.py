@@ -14,11 +14,13 @@ from qa_audit.model.errors import InputError
 from qa_audit.model.notices import note, progress
 from qa_audit.model.results import Results
 from qa_audit.steps.connection import local_connection
+from qa_audit.steps.export import export
 from qa_audit.steps.pull import pull_from
 from qa_audit.steps.push import PushResult, push_to
 from qa_audit.steps.sample import sample
 from qa_audit.steps.score import score
 from qa_audit.steps.server import start_server, stop_server
+from qa_audit.workspace.editing import record_note
 from qa_audit.workspace.paths import Workspace
 from qa_audit.workspace.samples import read_items
 from qa_audit.workspace.storage import write_bytes
@@ -36,7 +38,6 @@ _ITEMS = 30
 @dataclass(frozen=True)
 class DemoResult(Results):
     workspace: str
-    notice: str
     # With `keep`: the invitation, and projects for the visitor to label.
     labelling: PushResult | None
 
@@ -48,11 +49,12 @@ def demo(
     root = workspace.root
     note(NOTICE)
     note(f"1/5 Sampling three benchmarks into {root}")
+    record_note(workspace, NOTICE)
     sources = []
     for path in sorted((EXAMPLE / "benchmarks").iterdir()):
         sources.append(root / "samples" / path.stem / path.name)
         write_bytes(sources[-1], path.read_bytes())
-    sample(sources, workspace=root, n=_ITEMS)
+    sample(sources, workspace=root, n=_ITEMS, construction="synthetic")
     note("2/5 Starting Label Studio")
     start_server(workspace=root, port=port or free_port())
     labelling = None
@@ -64,8 +66,9 @@ def demo(
         _replay_labels(connection, workspace, pushed)
         note("4/5 Pulling the labels")
         pull_from(connection, workspace)
-        note("5/5 Scoring")
+        note("5/5 Scoring, and exporting tables, figures and a report")
         results = score(workspace=root)
+        export(workspace=root)
         if keep:
             everyone = push_to(connection, workspace, (), [VISITOR])
             own = tuple(project for project in everyone.projects if project.annotator == VISITOR)
@@ -73,7 +76,7 @@ def demo(
     finally:
         if labelling is None:
             stop_server(workspace=root)
-    return DemoResult(**vars(results), workspace=str(root), notice=NOTICE, labelling=labelling)
+    return DemoResult(**vars(results), workspace=str(root), labelling=labelling)
 
 
 def _fresh(folder: str | Path | None) -> Path:

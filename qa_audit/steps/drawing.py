@@ -1,8 +1,10 @@
 """Drawing one benchmark's sample by its recipe, and working out how to show it."""
 
 from dataclasses import replace
+from itertools import islice
 
 from qa_audit.model.errors import InputError, count
+from qa_audit.model.fields import lookup
 from qa_audit.model.items import Item, Manifest, Sample
 from qa_audit.model.notices import note, progress, warn
 from qa_audit.model.results import check_seed
@@ -10,9 +12,11 @@ from qa_audit.model.view import Layout
 from qa_audit.readers.source import Source, as_json
 from qa_audit.sampling.draw import RULE, SMALL_SAMPLE, draw, sample_size, widest_margin
 from qa_audit.sampling.where import Condition, matching_rows
-from qa_audit.views.options import settle_keys
+from qa_audit.views.options import gold_positions, settle_keys
 from qa_audit.views.recognise import recognise
 from qa_audit.workspace.config import Recipe
+
+_KEY_EVIDENCE = 20_000
 
 
 def check_recipe(name: str, recipe: Recipe) -> None:
@@ -81,7 +85,15 @@ def draw_sample(name: str, recipe: Recipe, source: Source, default_seed: int) ->
         seed=seed,
         class_names=source.class_names,
     )
-    return Sample(manifest, tuple(map(Item.from_row, rows, source.take(rows))))
+    items = tuple(map(Item.from_row, rows, source.take(rows)))
+    for column in {column for item in items for column in item.fields}:
+        if any("\ud800" <= character <= "\udfff" for character in column):
+            raise InputError(
+                f"The column name {column!a} is not valid Unicode.",
+                place=recipe.source,
+                fix="Rename it.",
+            )
+    return Sample(manifest, items)
 
 
 def layout_for(sample: Sample, source: Source, configured: Layout | None) -> Layout:
@@ -89,7 +101,21 @@ def layout_for(sample: Sample, source: Source, configured: Layout | None) -> Lay
     rows = [item.fields for item in sample.items]
     layout = configured or recognise(rows, sample.manifest.class_names)
     if not layout.keys_unsettled:
+        seen = settle_keys(rows, layout) if layout.options and layout.answer else None
+        other = replace(layout, keys=seen)
+        if seen and any(gold_positions(row, layout) != gold_positions(row, other) for row in rows):
+            warn(
+                f"{sample.manifest.name}: the keys are set to {layout.keys}, but these items look "
+                f"like {seen}. If so, the wrong options are marked: sample again with --keys "
+                f"{seen}."
+            )
         return layout
+    conditions = [Condition.parse(text) for text in sample.manifest.where]
+    counted = (
+        as_json(fields)
+        for row, fields in enumerate(source.rows())
+        if all(c.holds(lookup(fields, c.path), row) for c in conditions)
+    )
     # A handful of items can mislead, so the rest of the benchmark has a say.
     keys = settle_keys(rows, layout) if len(rows) >= SMALL_SAMPLE else None
-    return replace(layout, keys=keys or settle_keys(map(as_json, source.rows()), layout))
+    return replace(layout, keys=keys or settle_keys(islice(counted, _KEY_EVIDENCE), layout))

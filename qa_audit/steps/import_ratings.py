@@ -10,13 +10,14 @@ from qa_audit.model.log import RATED, Entry, standing
 from qa_audit.model.notices import warn
 from qa_audit.model.ratings import Ratings
 from qa_audit.model.record import Record
+from qa_audit.model.results import CONSTRUCTIONS
 from qa_audit.model.scale import DEFAULT_SCALE, Scale
 from qa_audit.readers.labels import ReadOptions
 from qa_audit.readers.ratings import read_ratings
-from qa_audit.steps.arguments import several
+from qa_audit.steps.arguments import check_choice, several
 from qa_audit.steps.attaching import item_ids
 from qa_audit.workspace.config import Config, Recipe, read_config
-from qa_audit.workspace.editing import record_benchmark, record_scale
+from qa_audit.workspace.editing import record_benchmark, record_construction, record_scale
 from qa_audit.workspace.paths import CONFIG, Workspace
 from qa_audit.workspace.projects import is_in_use
 from qa_audit.workspace.ratings_log import append_log, read_log
@@ -45,6 +46,8 @@ def import_ratings(
     *,
     workspace: str | Path | None = None,
     name: str | None = None,
+    construction: str | None = None,
+    sheet: str | Sequence[str] = (),
     labels: Sequence[str] = (),
     layout: str | None = None,
     item: str | Sequence[str] = (),
@@ -53,10 +56,16 @@ def import_ratings(
     raters: Sequence[str] = (),
 ) -> Imported:
     """Append the files' ratings to the log. Nothing is stored unless every file can be read."""
+    check_choice("--construction", construction, CONSTRUCTIONS)
     found = Workspace.find(workspace)
     known = (read_config(found).scale if found else DEFAULT_SCALE,)
     columns = ReadOptions(
-        layout=layout, item=several(item), rater=rater, value=value, raters=several(raters)
+        layout=layout,
+        item=several(item),
+        rater=rater,
+        value=value,
+        raters=several(raters),
+        sheets=several(sheet),
     )
     options = columns.on(Scale(several(labels)) if labels else None, known, needs_order=True)
     tables = read_ratings([Path(file) for file in several(files)], options)
@@ -76,11 +85,13 @@ def import_ratings(
         if scale.labels != config.scale.labels:
             record_scale(space, scale.labels)
             warn(f"The scale in {CONFIG} is now {listing(scale.labels)}, worst first.")
-        if any(EMAIL.fullmatch(rater) for table in tables for rater in table.raters):
+        if any(EMAIL.search(rater) for table in tables for rater in table.raters):
             roster.save()
         for summary, entries in planned:
             if summary.name not in config.benchmarks:
                 record_benchmark(space, summary.name, Recipe())
+            if construction:
+                record_construction(space, summary.name, construction)
             append_log(space, summary.name, entries)
     return Imported(tuple(summary for summary, _ in planned))
 
@@ -120,16 +131,29 @@ def _entries(
     log = read_log(workspace, name)
     current = {(entry.item, entry.rater): entry.label for entry in standing(log)}
     others = {*ratings.raters, *(entry.rater for entry in log)}
-    names = {r: roster.enrol(r, others) if EMAIL.fullmatch(r) else r for r in ratings.raters}
+    emails = {rater: EMAIL.search(rater) for rater in ratings.raters}
+    names = {r: roster.enrol(email[0], others) if email else r for r, email in emails.items()}
+    # A file that was imported before must not undo a correction made since on the server.
+    imported = {(e.item, e.rater): e.label for e in log if e.origin.startswith("import/")}
     labels = {label: scale.match(label) for label in ratings.scale.labels}
     # Never before what is logged, so that these labels are the latest whatever the clocks say.
     now = max([datetime.now(UTC), *(datetime.fromisoformat(entry.at) for entry in log)]).isoformat()
     entries = [
         Entry(ids[key], names[rater], labels[label], RATED, f"import/{names[rater]}", now)
         for key, rater, label in ratings.table.itertuples(index=False)
-        if current.get((ids[key], names[rater])) != labels[label]
+        if labels[label] not in (seen.get((ids[key], names[rater])) for seen in (current, imported))
     ]
     revised = sum((entry.item, entry.rater) in current for entry in entries)
+    if revised and not ratings.item_columns:
+        raise InputError(
+            "This file has no item column, and by position it would replace "
+            f"{count(revised, 'rating')}.",
+            place=name,
+            fix="If it rates other items, give it another --name. To correct earlier ratings, add "
+            "a column `item` with their numbers in the log, which count rows from 0.",
+        )
+    if entries and log and not ratings.item_columns:
+        warn(f"{name}: without an item column, rows are matched to earlier imports by position.")
     if revised:
         warn(
             f"{name}: the latest label counts, so this file revises "

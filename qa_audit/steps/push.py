@@ -19,6 +19,7 @@ from qa_audit.model.record import Record
 from qa_audit.steps.arguments import chosen_benchmarks, several
 from qa_audit.steps.connection import connection_for
 from qa_audit.steps.layouts import usable_layout
+from qa_audit.views.html import item_css, item_html
 from qa_audit.views.present import present
 from qa_audit.workspace.config import Config, read_config
 from qa_audit.workspace.editing import record_annotators
@@ -121,10 +122,10 @@ def _prepare(workspace: Workspace, config: Config, sample: Sample) -> _Prepared:
         warn(f"{name}: the guidelines do not mention {listing(unexplained)}. Edit guidelines/.")
     views = (present(item.fields, layout, sample.manifest.class_names) for item in sample.items)
     tasks = [
-        task_data(item.item_id, view, number, len(sample.items))
+        task_data(item.item_id, item_html(view), number, len(sample.items))
         for number, (item, view) in enumerate(zip(sample.items, views, strict=True), 1)
     ]
-    return _Prepared(name, tasks, guidelines, label_config(config.scale), record)
+    return _Prepared(name, tasks, guidelines, label_config(config.scale, item_css()), record)
 
 
 def _enrol(workspace: Workspace, config: Config, roster: Roster, given: Sequence[str]) -> list[str]:
@@ -179,6 +180,13 @@ def _push_benchmark(
         if synced.redrawn:
             note(
                 f"{name}, {rater}: updated the view of {count(synced.redrawn, 'unlabelled item')}."
+            )
+        if synced.outdated:
+            warn(
+                f"{name}, {rater}: {count(len(synced.outdated), 'label')} given to an earlier view "
+                f"of the item: {listing(synced.outdated, 5)}. They still count. If that view "
+                "misled, "
+                "delete those annotations in Label Studio, then pull and push."
             )
         url = client.labelling_url(project.id)
         pushed.append(

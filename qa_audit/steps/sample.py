@@ -9,17 +9,17 @@ from qa_audit.model.errors import InputError, count, listing
 from qa_audit.model.items import Sample
 from qa_audit.model.notices import warn
 from qa_audit.model.record import Record
-from qa_audit.model.results import DEFAULT_SEED
+from qa_audit.model.results import CONSTRUCTIONS, DEFAULT_SEED
 from qa_audit.model.scale import DEFAULT_SCALE
 from qa_audit.model.view import KEY_STYLES, Layout
-from qa_audit.steps.arguments import several
+from qa_audit.steps.arguments import check_choice, several
 from qa_audit.steps.drawing import check_recipe, draw_sample, layout_for
 from qa_audit.steps.layouts import check_layout, keys_question
 from qa_audit.steps.sources import default_name, open_source, stored_location
 from qa_audit.views.check import layout_fault
 from qa_audit.views.options import gold_positions
 from qa_audit.workspace.config import Config, Recipe, read_config
-from qa_audit.workspace.editing import record_benchmark
+from qa_audit.workspace.editing import record_benchmark, record_construction
 from qa_audit.workspace.paths import CONFIG, Workspace
 from qa_audit.workspace.projects import is_in_use
 from qa_audit.workspace.samples import has_sample, read_items, write_sample
@@ -56,14 +56,15 @@ def sample(
     split: str | None = None,
     revision: str | None = None,
     keys: str | None = None,
+    construction: str | None = None,
 ) -> Sampled:
     """Draw and store a sample of each source: a file, a dataset folder or a hub id.
 
     A benchmark's name in place of a source, or no source at all, draws by the settings in
     qa-audit.toml. Nothing is stored unless every sample can be.
     """
-    if keys not in (None, *KEY_STYLES):
-        raise InputError(f"There is no --keys {keys}.", fix=f"Use {listing(KEY_STYLES)}.")
+    check_choice("--keys", keys, KEY_STYLES)
+    check_choice("--construction", construction, CONSTRUCTIONS)
     found = Workspace.find(workspace)
     root = found.root if found else Path(workspace or ".").resolve()
     settings = read_config(found) if found else Config(DEFAULT_SEED, DEFAULT_SCALE, (), {})
@@ -80,9 +81,10 @@ def sample(
     space = Workspace.open_or_create(workspace)
     with space.locked():
         changes = [_change(space, new) for _, new, _ in drawn]
-        return Sampled(
-            tuple(_store(space, *draw, change) for draw, change in zip(drawn, changes, strict=True))
-        )
+        stored = [_store(space, *draw, change) for draw, change in zip(drawn, changes, strict=True)]
+        for entry in stored if construction else ():
+            record_construction(space, entry.name, str(construction))
+    return Sampled(tuple(stored))
 
 
 def _recipes(
@@ -128,11 +130,12 @@ def _overridden(stored: Recipe, flags: Recipe) -> Recipe:
 
 
 def _configured_layout(config: Config, recipe: Recipe, new: Sample) -> Layout | None:
-    """A view that was written for another source is kept only if it fits, and without its keys."""
+    """A view that was written for other rows is kept only if it fits, and without its keys."""
     entry = config.benchmarks.get(new.manifest.name)
     if entry is None or entry.view is None:
         return None
-    if entry.recipe.source in (None, recipe.source):
+    size: dict[str, Any] = {"n": None, "all": False, "population": None, "seed": None}
+    if entry.recipe.source is None or replace(entry.recipe, **size) == replace(recipe, **size):
         return entry.view
     fits = layout_fault(entry.view, [item.fields for item in new.items]) is None
     return replace(entry.view, keys=None) if fits and entry.view.kind != "generic" else None

@@ -9,7 +9,7 @@ from qa_audit.model.notices import warn
 from qa_audit.model.ratings import Ratings
 from qa_audit.model.scale import Scale
 from qa_audit.steps.arguments import chosen_benchmarks
-from qa_audit.workspace.config import Config
+from qa_audit.workspace.config import Benchmark, Config
 from qa_audit.workspace.paths import CONFIG, Workspace
 from qa_audit.workspace.projects import read_pushed
 from qa_audit.workspace.ratings_log import LOG, log_path, read_log
@@ -23,6 +23,8 @@ class Audit:
     ratings: Ratings
     entries: tuple[Entry, ...] = ()
     sample: Sample | None = None
+    population: int | None = None
+    construction: str | None = None
 
 
 def stored_audits(workspace: Workspace, config: Config, scale: Scale) -> list[Audit]:
@@ -33,10 +35,10 @@ def stored_audits(workspace: Workspace, config: Config, scale: Scale) -> list[Au
             warn(
                 f"{path.parent.name} has ratings but is not listed in {CONFIG}, so it is left out."
             )
-    return [_audit(workspace, name, scale) for name in names]
+    return [_audit(workspace, name, config.benchmarks[name], scale) for name in names]
 
 
-def _audit(workspace: Workspace, name: str, scale: Scale) -> Audit:
+def _audit(workspace: Workspace, name: str, settings: Benchmark, scale: Scale) -> Audit:
     entries, sample = standing(read_log(workspace, name)), read_sample(workspace, name)
     labels = {entry.label: scale.match(entry.label or "") for entry in entries}
     outside = [label for label, matched in labels.items() if matched is None]
@@ -63,4 +65,12 @@ def _audit(workspace: Workspace, name: str, scale: Scale) -> Audit:
             fix="Restore the sample that was rated from git or a backup.",
         )
     rows = ((entry.item, entry.rater, labels[entry.label]) for entry in entries)
-    return Audit(Ratings.from_rows(name, scale, rows), tuple(entries), sample)
+    ratings = Ratings.from_rows(name, scale, rows)
+    population = sample.manifest.population if sample else settings.recipe.population
+    if population is not None and population < len(ratings.items):
+        raise InputError(
+            f"The population is {population:,}, but {len(ratings.items):,} items are rated.",
+            place=f"{CONFIG}, [benchmarks.{name}]",
+            fix="Give the size of the whole benchmark.",
+        )
+    return Audit(ratings, tuple(entries), sample, population, settings.construction)

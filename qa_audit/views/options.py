@@ -24,11 +24,19 @@ def gold_positions(fields: Fields, layout: Layout) -> list[int]:
         return []
     texts = option_texts(fields, layout)
     value = lookup(fields, layout.answer)
-    value = unpacked(value) if layout.answer in layout.lists else value
+    value = value if layout.keys == "text" else unpacked(value)
     keys = [as_text(key).strip() for key in (value if isinstance(value, list) else [value])]
     if layout.keys == "text":
         return [at for at, text in enumerate(texts) if text.strip() and text.strip() in keys]
+    if layout.keys == "one-hot":
+        flags = [
+            {"1": True, "TRUE": True, "0": False, "FALSE": False}.get(_normal(k)) for k in keys
+        ]
+        fits = len(flags) == len(texts) > 1 and None not in flags
+        return [at for at, flag in enumerate(flags) if flag and fits]
     wanted = {_normal(key) for key in keys}
+    if len(wanted) < len(keys):
+        return []
     names = _option_keys(fields, layout, len(texts))
     return [at for at, name in enumerate(names) if _normal(name) in wanted]
 

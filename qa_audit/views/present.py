@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from qa_audit.model.fields import as_text, is_empty, leaves, lookup, unpacked
+from qa_audit.model.fields import ABSENT, as_text, is_empty, leaves, lookup, unpacked, unused_paths
 from qa_audit.model.items import Fields
 from qa_audit.model.scale import as_number
 from qa_audit.model.view import Block, ItemView, Layout, Listing, Options, Passage, Tokens
@@ -38,10 +38,9 @@ class _Presenter:
                 blocks += self._blocks(path, self._value(path), role)
         other = [
             block
-            for column in self.fields
-            if column not in layout.paths and not is_empty(self._value(column))
-            if not any(path.startswith(f"{column}.") for path in layout.paths)
-            for block in self._blocks(column, self._value(column), "detail")
+            for path in unused_paths(self.fields, layout.paths)
+            if not is_empty(self._value(path))
+            for block in self._blocks(path, self._value(path), "detail")
         ]
         return ItemView(tuple(blocks), tuple(other))
 
@@ -52,7 +51,8 @@ class _Presenter:
 
     def _several(self, paths: tuple[str, ...], role: str, title: str) -> Iterator[Block]:
         for path in paths:
-            yield from self._blocks(title if len(paths) == 1 else path, self._value(path), role)
+            if len(paths) == 1 or lookup(self.fields, path) is not ABSENT:
+                yield from self._blocks(title if len(paths) == 1 else path, self._value(path), role)
 
     def _blocks(self, title: str, value: Any, role: str) -> Iterator[Block]:
         if isinstance(value, dict) and value:
@@ -78,6 +78,8 @@ class _Presenter:
         value = self._value(layout.answer)
         if layout.options:
             yield from self._blocks("The benchmark's answer key", value, "answer")
+        elif layout.kind == "question-answering" and not _are_alternatives(layout.answer, value):
+            yield from self._blocks("The benchmark's answer", value, "answer")
         elif layout.kind == "question-answering":
             answers = list(dict.fromkeys(as_text(answer) for answer in leaves(value)))
             if len(answers) > 1:
@@ -127,6 +129,12 @@ class _Presenter:
         for path, tags in columns.items():
             if path not in aligned:
                 yield from self._blocks(f"{path} (not one for each token)", tags, "detail")
+
+
+def _are_alternatives(path: str, value: Any) -> bool:
+    """Several people's answers, where repeats say nothing. Any other list is itself the answer."""
+    plural = path.lower().endswith(("s", ".text"))
+    return plural and isinstance(value, list) and all(isinstance(text, str) for text in value)
 
 
 def _named(value: Any, names: list[str]) -> Any:

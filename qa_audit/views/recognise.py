@@ -5,7 +5,7 @@ from dataclasses import replace
 from string import ascii_lowercase
 from typing import Any
 
-from qa_audit.model.fields import ABSENT, as_text, is_empty, leaves, lookup, unpacked
+from qa_audit.model.fields import ABSENT, as_text, is_empty, leaves, lookup, unpacked, unused_paths
 from qa_audit.model.items import Fields
 from qa_audit.model.view import Layout
 from qa_audit.views import names
@@ -142,7 +142,9 @@ def _question_answering(columns: _Columns) -> Layout | None:
 def _pair(columns: _Columns) -> Layout | None:
     candidates = [tuple(first(columns.flat, [name]) for name in pair) for pair in names.PAIRS]
     holder = first(columns.nested, ["translation"])
-    if holder and isinstance(languages := columns.values(holder)[0], dict):
+    if holder:
+        entries = (entry for entry in columns.values(holder) if isinstance(entry, dict))
+        languages = dict.fromkeys(language for entry in entries for language in entry)
         candidates.append(tuple(f"{holder}.{language}" for language in languages))
     coded = [
         column
@@ -170,8 +172,7 @@ def _acceptability(columns: _Columns) -> Layout | None:
 
 def _also_shown(columns: _Columns, layout: Layout) -> tuple[str, ...]:
     """The remaining columns, but for bookkeeping and parts of a text that is shown whole."""
-    used = {*layout.paths, *(path.partition(".")[0] for path in layout.paths)}
-    rest = [column for column in columns.all if column not in used]
+    rest = list(dict.fromkeys(p for row in columns.rows for p in unused_paths(row, layout.paths)))
     shown = tuple(
         column
         for column in rest

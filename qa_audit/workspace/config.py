@@ -4,7 +4,7 @@ import tomllib
 from dataclasses import dataclass, fields
 
 from qa_audit.model.errors import InputError
-from qa_audit.model.results import DEFAULT_SEED, check_seed
+from qa_audit.model.results import CONSTRUCTIONS, DEFAULT_SEED, check_seed
 from qa_audit.model.scale import DEFAULT_SCALE, ErrorType, Scale
 from qa_audit.model.version import FORMAT
 from qa_audit.model.view import KEY_STYLES, KINDS, Layout
@@ -34,6 +34,7 @@ class Recipe:
 class Benchmark:
     recipe: Recipe
     view: Layout | None
+    construction: str | None
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,7 @@ class Config:
     scale: Scale
     annotators: tuple[str, ...]
     benchmarks: dict[str, Benchmark]
+    note: str | None = None
 
     def check_new_name(self, name: str, *others: str) -> None:
         """Names become folders, which some systems tell apart without regard to case."""
@@ -79,7 +81,7 @@ def read_config(workspace: Workspace) -> Config:
             f"This is not valid TOML: {error}.", place=workspace.config, fix="Mend that line."
         ) from error
     top = Settings(versioned({"format": FORMAT, **values}, workspace.config), str(workspace.config))
-    top.only(["seed", "annotators", "scale", "benchmarks"])
+    top.only(["seed", "note", "annotators", "scale", "benchmarks"])
     seed = top.get("seed", int)
     benchmarks = top.table("benchmarks")
     config = Config(
@@ -87,6 +89,7 @@ def read_config(workspace: Workspace) -> Config:
         scale=_scale(top.table("scale")),
         annotators=tuple(dict.fromkeys(top.texts("annotators"))),
         benchmarks={name: _benchmark(benchmarks.table(name)) for name in benchmarks.values},
+        note=top.get("note", str),
     )
     for name in config.benchmarks:
         config.check_new_name(name)
@@ -112,7 +115,7 @@ def _scale(table: Settings) -> Scale:
 
 
 def _benchmark(table: Settings) -> Benchmark:
-    table.only([*(field.name for field in fields(Recipe)), "view"])
+    table.only([*(field.name for field in fields(Recipe)), "construction", "view"])
     recipe = Recipe(
         source=table.get("source", str),
         config=table.get("config", str),
@@ -124,7 +127,8 @@ def _benchmark(table: Settings) -> Benchmark:
         population=table.get("population", int),
         seed=table.get("seed", int),
     )
-    return Benchmark(recipe, _layout(table.table("view")) if "view" in table.values else None)
+    view = _layout(table.table("view")) if "view" in table.values else None
+    return Benchmark(recipe, view, table.choice("construction", CONSTRUCTIONS))
 
 
 def _layout(table: Settings) -> Layout:

@@ -24,6 +24,16 @@ def record_benchmark(
             _update(entry.setdefault("view", tomlkit.table()), asdict(view))
 
 
+def record_construction(workspace: Workspace, name: str, construction: str) -> None:
+    with _editing(workspace) as document:
+        _update(document["benchmarks"][name], {"construction": construction})
+
+
+def record_note(workspace: Workspace, note: str) -> None:
+    with _editing(workspace) as document:
+        document["note"] = note
+
+
 def record_annotators(workspace: Workspace, names: Sequence[str]) -> None:
     with _editing(workspace) as document:
         listed = document.get("annotators", [])

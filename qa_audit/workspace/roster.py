@@ -11,7 +11,7 @@ from qa_audit.model.items import digest
 from qa_audit.workspace.paths import Workspace
 from qa_audit.workspace.storage import damaged, read_json, write_json
 
-EMAIL = re.compile(r"[^@\s,;<>]+@[^@\s,;<>]+\.[^@\s,;<>]+")
+EMAIL = re.compile(r"[\w.%+'-]+@[\w-]+(\.[\w-]+)+")
 _NAME = re.compile(r"\w[\w.-]{0,39}")
 
 

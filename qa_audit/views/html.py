@@ -1,7 +1,9 @@
-"""An item's view as HTML. Label Studio parses it, so every piece of text is escaped here."""
+"""An item's view as HTML, for the labelling screen and the report. All text is escaped here."""
 
 import unicodedata
+from dataclasses import replace
 from html import escape
+from pathlib import Path
 
 from qa_audit.model.view import Block, ItemView, Listing, Options, Passage, Tokens
 
@@ -9,6 +11,28 @@ _LONG_CONTEXT = 1100
 _BEFORE, _AFTER = 300, 400
 _SHORT_ENTRY = 30
 _UNTAGGED = ("O", "_", "")
+
+
+def item_css() -> str:
+    return Path(__file__).with_name("item.css").read_text("utf-8")
+
+
+def brief_item_html(view: ItemView) -> str:
+    """Without the other columns, and with only an excerpt of a long context."""
+    return "".join(_block(_shortened(block)) for block in view.blocks)
+
+
+def _shortened(block: Block) -> Block:
+    if (
+        not isinstance(block, Passage)
+        or block.role != "context"
+        or len(block.text) <= _LONG_CONTEXT
+    ):
+        return block
+    start = max(0, block.marks[0][0] - _BEFORE) if block.marks else 0
+    end = start + _BEFORE + _AFTER
+    marks = tuple((a - start, min(b, end) - start) for a, b in block.marks if a < end)
+    return replace(block, title=f"{block.title} (excerpt)", text=block.text[start:end], marks=marks)
 
 
 def item_html(view: ItemView) -> str:

@@ -1,0 +1,162 @@
+"""How often 95% intervals hold the truth: the default beside the plain percentile bootstrap.
+
+    python benchmarks/interval_coverage.py [--study annotated.xlsx] [--sets 1000] [--csv FILE]
+
+Simulated raters cut a shared normal score, so each design's true alpha is known by quadrature.
+The study's benchmarks serve as populations from which audits of their own size are redrawn.
+"""
+
+import argparse
+import os
+import zlib
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
+from itertools import product
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+import numpy as np
+import pandas as pd
+from scipy.special import ndtr, ndtri
+
+from qa_audit.model.results import Parameters
+from qa_audit.stats.agreement import why_undefined
+from qa_audit.stats.alpha import weighted_alphas
+from qa_audit.stats.intervals import uncertainty
+from qa_audit.stats.metrics import Metric
+from qa_audit.stats.patterns import Patterns
+from qa_audit.stats.proportions import label_proportions
+
+THREE = {"even": (1 / 3,) * 3, "skewed": (0.03, 0.12, 0.85)}
+FIVE = {"even": (0.2,) * 5, "skewed": (0.02, 0.03, 0.05, 0.15, 0.75)}
+CORRELATIONS = (0, 0.5, 0.8, 0.97)
+
+
+@dataclass(frozen=True)
+class Simulated:
+    family: str
+    name: str
+    raters: int
+    items: int
+    shares: tuple[float, ...]
+    correlation: float
+    missing: float
+
+    def draw(self, random: np.random.RandomState) -> np.ndarray:
+        scores = np.sqrt(self.correlation) * random.randn(self.items, 1)
+        scores = scores + np.sqrt(1 - self.correlation) * random.randn(self.items, self.raters)
+        labels = np.digitize(scores, ndtri(np.cumsum(self.shares)[:-1]))
+        labels[random.rand(*labels.shape) < self.missing] = -1
+        return (labels[:, :, None] == np.arange(len(self.shares))).sum(axis=1)
+
+    def pairs(self) -> np.ndarray:
+        """The probability of each pair of labels from two raters of one item."""
+        shared = np.linspace(-8, 8, 4001)
+        density = np.exp(-(shared**2) / 2)
+        cuts = np.array([-np.inf, *ndtri(np.cumsum(self.shares)[:-1]), np.inf])
+        gaps = cuts - np.sqrt(self.correlation) * shared[:, None]
+        given = np.diff(ndtr(gaps / np.sqrt(1 - self.correlation)))
+        return given.T @ (given * density[:, None]) / density.sum()
+
+
+@dataclass(frozen=True)
+class Real:
+    name: str
+    counts: np.ndarray
+    family: str = "the study's 12"
+
+    def draw(self, random: np.random.RandomState) -> np.ndarray:
+        return self.counts[random.randint(len(self.counts), size=len(self.counts))]
+
+    def pairs(self) -> np.ndarray:
+        pairs = self.counts.T @ self.counts - np.diag(self.counts.sum(axis=0))
+        return pairs / pairs.sum()
+
+
+def designs(study: str | None) -> list[Simulated | Real]:
+    found: list[Simulated | Real] = []
+    for name, sheet in (
+        pd.read_excel(study, sheet_name=None, engine="calamine").items() if study else ()
+    ):
+        if {"rater_1", "rater_2", "rater_3"} <= set(sheet):
+            labels = sheet[["rater_1", "rater_2", "rater_3"]].dropna().to_numpy(str)
+            found.append(Real(name, (labels[:, :, None] == np.array(["IC", "F", "OK"])).sum(1)))
+    for family, scales, missing, panels, sizes in (
+        ("3 labels", THREE, 0.0, (2, 3, 5), (25, 100, 250)),
+        ("3 labels, 20% missing", THREE, 0.2, (2, 3, 5), (25, 100, 250)),
+        ("5 labels", FIVE, 0.0, (2, 3, 5), (25, 100, 250)),
+        ("5 labels, 20% missing", FIVE, 0.2, (2, 3, 5), (25, 100, 250)),
+        ("5 labels, 12 raters", FIVE, 0.2, (12,), (25, 100)),
+    ):
+        for raters, items, skew, rho in product(panels, sizes, scales, CORRELATIONS):
+            name = f"{raters} raters, {items} items, {skew}, correlation {rho}"
+            found.append(Simulated(family, name, raters, items, scales[skew], rho, missing))
+    return found
+
+
+def measure(design: Simulated | Real, sets: int, resamples: int) -> dict[str, object]:
+    pairs = design.pairs()
+    shares = pairs.sum(axis=0)
+    metric = Metric("ordinal", tuple(range(len(shares))))
+    distances = metric.distances(shares)
+    truth = 1 - (pairs * distances).sum() / (shares @ distances @ shares)
+    random = np.random.RandomState(zlib.crc32(f"{design.family} {design.name}".encode()))
+    bounds: dict[str, list[tuple[float, float]]] = {"bootstrap": [], "percentile": []}
+    held = []
+    for seed in range(sets):
+        patterns = Patterns.of(design.draw(random))
+        estimates = zip(label_proportions(patterns), shares, strict=True)
+        held.append([e.low - 1e-9 <= share <= e.high + 1e-9 for e, share in estimates])
+        if why_undefined(patterns):
+            continue
+        pairable = patterns.pairable()
+        alpha = weighted_alphas(pairable.vectors, pairable.weights[:, None], metric)[0]
+        for method, found in bounds.items():
+            interval = uncertainty(
+                pairable, metric, alpha, Parameters("ordinal", method, resamples, seed)
+            )
+            found.append((interval.low, interval.high))
+    row: dict[str, object] = {"family": design.family, "design": design.name, "truth": truth}
+    for method, found in bounds.items():
+        low, high = np.array(found).T
+        row[method] = np.mean((low <= truth + 1e-9) & (truth - 1e-9 <= high))
+        row[f"{method} width"] = np.mean(high - low)
+        row[f"{method} too low"] = np.mean(high < truth - 1e-9)
+    return {**row, "proportions": np.mean(held, axis=0).min()}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--study", help="the study's annotated.xlsx")
+    parser.add_argument("--sets", type=int, default=1000, help="data sets for each design")
+    parser.add_argument("--resamples", type=int, default=1000)
+    parser.add_argument("--workers", type=int)
+    parser.add_argument("--csv", help="write every design's figures here")
+    arguments = parser.parse_args()
+    chosen = designs(arguments.study)
+    with ProcessPoolExecutor(arguments.workers) as pool:
+        jobs = [pool.submit(measure, d, arguments.sets, arguments.resamples) for d in chosen]
+        table = pd.DataFrame([job.result() for job in jobs])
+    if arguments.csv:
+        table.to_csv(arguments.csv, index=False)
+    summary = table.groupby("family", sort=False).agg(
+        designs=("design", "size"),
+        worst=("bootstrap", "min"),
+        mean=("bootstrap", "mean"),
+        best=("bootstrap", "max"),
+        under_93=("bootstrap", lambda coverage: (coverage < 0.93).sum()),
+        over_99=("bootstrap", lambda coverage: (coverage > 0.99).sum()),
+        percentile_worst=("percentile", "min"),
+        percentile_mean=("percentile", "mean"),
+        proportions_worst=("proportions", "min"),
+    )
+    print(summary.round(3).to_string())
+    for column in ("bootstrap", "proportions"):
+        print(f"\nLowest coverage, {column}:")
+        print(
+            table.nsmallest(6, column)[["family", "design", column]].round(3).to_string(index=False)
+        )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,24 @@
+"""Every table of the results, in reading order."""
+
+from qa_audit.model.results import Results
+from qa_audit.report import agreement_tables as agreement
+from qa_audit.report import finding_tables as finding
+from qa_audit.report.table import Table
+
+_BUILDERS = (
+    agreement.agreement_table,
+    finding.proportions_table,
+    finding.flawed_table,
+    finding.worst_items_table,
+    finding.groups_table,
+    finding.error_types_table,
+    agreement.coefficients_table,
+    agreement.label_alpha_table,
+    finding.raters_table,
+    agreement.pairs_table,
+)
+
+
+def all_tables(results: Results) -> list[Table]:
+    """Those that do not apply to these results have no rows."""
+    return [build(results) for build in _BUILDERS]

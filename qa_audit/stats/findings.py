@@ -1,0 +1,84 @@
+"""What the labels say about the benchmark, and how each rater used them."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from qa_audit.model.ratings import Ratings
+from qa_audit.model.results import ErrorShare, Estimate, Findings, RaterResult
+from qa_audit.model.scale import ErrorType, Scale
+from qa_audit.stats.patterns import Floats, Patterns
+from qa_audit.stats.proportions import mean_share
+
+
+def findings(
+    patterns: Patterns,
+    scale: Scale,
+    worst_share: Estimate,
+    population: int | None,
+    errors: Sequence[tuple[str, ...]],
+) -> Findings:
+    """`errors` holds the error types of each flawed rating that names any."""
+    bounds = (worst_share.value, worst_share.low, worst_share.high)
+    return Findings(
+        flawed=_by_rule(patterns.vectors[:, :-1].sum(axis=1), patterns),
+        worst=_by_rule(patterns.vectors[:, 0], patterns),
+        estimated_worst_items=Estimate(
+            *(
+                None if share is None or population is None else share * population
+                for share in bounds
+            )
+        ),
+        flawed_ratings=int(patterns.totals[:-1].sum()),
+        described_ratings=len(errors),
+        error_types=_error_shares(scale, errors),
+    )
+
+
+def _by_rule(votes: Floats, patterns: Patterns) -> dict[str, Estimate]:
+    """The share of items on which any rater, a strict majority, or every rater voted so."""
+    rules = {
+        "any": votes > 0,
+        "majority": votes > patterns.sizes / 2,
+        "unanimous": votes == patterns.sizes,
+    }
+    return {
+        rule: mean_share(met.astype(float), patterns.weights, patterns.items)
+        for rule, met in rules.items()
+    }
+
+
+def _error_shares(scale: Scale, errors: Sequence[tuple[str, ...]]) -> tuple[ErrorShare, ...]:
+    if not errors:
+        return ()
+    named = Counter(code for codes in errors for code in set(codes))
+    # A type that was taken off the scale during the audit is still reported.
+    retired = sorted(named.keys() - {kind.code for kind in scale.error_types})
+    kinds = [*scale.error_types, *(ErrorType(code, code, "Other") for code in retired)]
+    shares = []
+    for group in dict.fromkeys(kind.group for kind in kinds):
+        members = [kind for kind in kinds if kind.group == group]
+        in_group = sum(any(kind.code in codes for kind in members) for codes in errors)
+        shares.append(ErrorShare(group, None, group, in_group, in_group / len(errors)))
+        shares += [
+            ErrorShare(
+                group, kind.code, kind.name, named[kind.code], named[kind.code] / len(errors)
+            )
+            for kind in members
+        ]
+    return tuple(shares)
+
+
+def rater_proportions(ratings: Ratings) -> tuple[RaterResult, ...]:
+    if not ratings.raters_known:
+        return ()
+    labels, names = ratings.scale.labels, ratings.raters
+    cells = ratings.codes("rater") * len(labels) + ratings.codes("label")
+    counts = np.bincount(cells, minlength=len(names) * len(labels)).reshape(-1, len(labels))
+    results = []
+    for name, row in sorted(zip(names, counts, strict=True), key=lambda pair: pair[0]):
+        total = int(row.sum())
+        shares = (mean_share(np.array([1.0, 0.0]), np.array([n, total - n]), total) for n in row)
+        results.append(RaterResult(name, total, dict(zip(labels, shares, strict=True))))
+    return tuple(results)

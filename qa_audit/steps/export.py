@@ -1,0 +1,68 @@
+"""`export`: tables, figures and the report, in analysis/."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from qa_audit.model.errors import InputError, listing
+from qa_audit.model.notices import note, progress, warn
+from qa_audit.model.record import Record
+from qa_audit.model.results import Parameters
+from qa_audit.report.anonymous import pseudonyms
+from qa_audit.steps.arguments import check_choice, several
+from qa_audit.steps.comparing import stale_files
+from qa_audit.steps.publication import FORMATS, Publication
+from qa_audit.steps.scoring import score_workspace
+from qa_audit.workspace.analysis import stored_results, write_results
+from qa_audit.workspace.config import read_config
+from qa_audit.workspace.paths import Workspace
+from qa_audit.workspace.storage import write_bytes
+
+_ALIASES = {"tex": "latex", "md": "markdown"}
+
+
+@dataclass(frozen=True)
+class Exported(Record):
+    signature: str
+    folder: str
+    files: tuple[str, ...]
+    # Each rater's name in the files. The key itself is in none of them.
+    raters: dict[str, str]
+
+
+def export(*, formats: str | Sequence[str] = (), workspace: str | Path | None = None) -> Exported:
+    """Write every format, or those named, with the parameters of the last `score`."""
+    wanted = [_ALIASES.get(name.lower(), name.lower()) for name in several(formats)]
+    for name in wanted:
+        check_choice("--format", name, FORMATS)
+    space = Workspace.open(workspace)
+    with space.locked():
+        config, stored = read_config(space), stored_results(space)
+        parameters = stored[1] if stored else Parameters(seed=config.seed)
+        results, audits = score_workspace(space, config, parameters)
+        if not any(audit.entries for audit in audits):
+            raise InputError(
+                "There are no ratings to export.", fix="Run `qa-audit pull` or `qa-audit import`."
+            )
+        if write_results(space, results):
+            note(
+                "The results were out of date, and are scored again."
+                if stored
+                else "Scored the ratings."
+            )
+        progress("Writing tables and figures")
+        written = []
+        for name, content in Publication(results, audits, config).outputs(wanted or FORMATS):
+            if content is None:
+                (space.analysis / name).unlink(missing_ok=True)
+            else:
+                write_bytes(space.analysis / name, content)
+                written.append(name)
+        stale = stale_files(space, results.signature)
+        if stale:
+            warn(
+                f"From other results, and left as they were: {listing(stale)}. Export every format "
+                "to renew them."
+            )
+    raters = pseudonyms(results)
+    return Exported(results.signature, str(space.analysis), tuple(sorted(written)), raters)

@@ -1,0 +1,130 @@
+"""The files under analysis/ that follow from the results record."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+
+from qa_audit.model.errors import InputError
+from qa_audit.model.log import Entry
+from qa_audit.model.notices import warn
+from qa_audit.model.results import Results
+from qa_audit.model.view import Layout
+from qa_audit.report.anonymous import anonymised, in_order, pseudonyms
+from qa_audit.report.latex import latex_table
+from qa_audit.report.markdown import markdown_table
+from qa_audit.report.methods import methods
+from qa_audit.report.page import Picture, report_page
+from qa_audit.report.rated_items import RatedItem, ratings_table
+from qa_audit.report.spreadsheets import csv_table, workbook
+from qa_audit.report.tables import all_tables
+from qa_audit.steps.layouts import usable_layout
+from qa_audit.steps.stored_ratings import Audit
+from qa_audit.views.html import brief_item_html, item_css
+from qa_audit.views.present import present
+from qa_audit.workspace.config import Config
+from qa_audit.workspace.storage import encode
+
+FORMATS = ("latex", "markdown", "csv", "xlsx", "pdf", "png", "html")
+# A path under analysis/ and its content. None means that it does not apply to these results.
+Output = tuple[str, bytes | None]
+
+
+class Publication:
+    def __init__(self, results: Results, audits: Sequence[Audit], config: Config) -> None:
+        self.pseudonyms = pseudonyms(results)
+        self.results = anonymised(results, self.pseudonyms)
+        self.audits = {audit.ratings.benchmark: audit for audit in audits if audit.entries}
+        self.config = config
+        self.scale = audits[0].ratings.scale
+        self.tables = all_tables(self.results)
+        self.methods = methods(
+            self.results,
+            self.scale,
+            [audit.sample.manifest for audit in self.audits.values() if audit.sample],
+            all(e.origin.startswith("label-studio/") for audit in audits for e in audit.entries),
+        )
+
+    def outputs(self, formats: Sequence[str], *, draw: bool = True) -> Iterator[Output]:
+        """Without `draw` there are no figures, and the report lacks them."""
+        signature, note = self.results.signature, self.results.note
+        for table in self.tables:
+            texts = {
+                "tex": latex_table(table, signature, note) if "latex" in formats else None,
+                "md": markdown_table(table, signature, note) if "markdown" in formats else None,
+                "csv": csv_table(table, signature) if "csv" in formats else None,
+            }
+            for suffix, text in texts.items():
+                if text is not None:
+                    yield f"tables/{table.name}.{suffix}", encode(text) if table.shown else None
+        if "latex" in formats:
+            yield "methods.tex", encode(self.methods.latex())
+            yield "references.bib", encode(self.methods.bibtex())
+        if "markdown" in formats:
+            yield "methods.md", encode(self.methods.markdown())
+        if "csv" in formats:
+            yield "ratings.csv", encode(csv_table(ratings_table(self._items), signature))
+        if "xlsx" in formats:
+            sheets = [*(table for table in self.tables if table.shown), ratings_table(self._items)]
+            yield "tables.xlsx", workbook(sheets, signature, note)
+        kinds = [kind for kind in ("pdf", "png") if kind in formats] + ["svg"] * ("html" in formats)
+        pictures = []
+        if kinds and draw:
+            from qa_audit.report.figures.plots import drawings
+
+            for drawing in drawings(self.results, kinds):
+                for kind, content in drawing.files.items():
+                    if kind == "svg":
+                        pictures.append(Picture(drawing.name, drawing.caption, content))
+                    else:
+                        yield f"figures/{drawing.name}.{kind}", content
+        if "html" in formats:
+            yield "report.html", encode(self._page(pictures))
+
+    @cached_property
+    def _items(self) -> list[RatedItem]:
+        """In the order drawn, or else by key, so that the order of arrival leaves no trace."""
+        found = []
+        for name, audit in self.audits.items():
+            by_item: dict[str, list[Entry]] = {}
+            for entry in audit.entries:
+                label, rater = self.scale.match(entry.label or ""), self.pseudonyms[entry.rater]
+                by_item.setdefault(entry.item, []).append(replace(entry, rater=rater, label=label))
+            rows = {item.item_id: item.row for item in audit.sample.items} if audit.sample else {}
+            for key in rows or sorted(by_item, key=lambda key: (len(key), key)):
+                if key in by_item:
+                    ratings = tuple(sorted(by_item[key], key=lambda entry: in_order(entry.rater)))
+                    found.append(
+                        RatedItem(name, key.replace("\x1f", " / "), rows.get(key), ratings)
+                    )
+        return found
+
+    def _page(self, pictures: Sequence[Picture]) -> str:
+        shown = {}
+        for name, audit in self.audits.items():
+            if audit.sample:
+                try:
+                    layout = usable_layout(self.config, audit.sample)
+                except InputError as error:
+                    warn(f"The report shows the fields of {name} as they are. {error}")
+                    layout = Layout(show=tuple(audit.sample.items[0].fields))
+                for item in audit.sample.items:
+                    shown[name, item.item_id] = (
+                        item.fields,
+                        layout,
+                        audit.sample.manifest.class_names,
+                    )
+
+        def item_html(item: RatedItem) -> str:
+            key = item.benchmark, item.item
+            return brief_item_html(present(*shown[key])) if key in shown else ""
+
+        return report_page(
+            self.results,
+            self.scale,
+            self.tables,
+            pictures,
+            self.methods,
+            self._items,
+            item_html,
+            item_css(),
+        )

@@ -1,0 +1,42 @@
+"""From audits to the results record, with its signature."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from qa_audit.model.items import digest
+from qa_audit.model.results import BANDS, Parameters, Results
+from qa_audit.model.version import __version__
+from qa_audit.stats.benchmark import score_benchmark
+from qa_audit.stats.groups import compare_groups
+from qa_audit.steps.stored_ratings import Audit, stored_audits
+from qa_audit.workspace.config import Config
+from qa_audit.workspace.paths import Workspace
+
+
+def score_workspace(
+    workspace: Workspace, config: Config, parameters: Parameters
+) -> tuple[Results, list[Audit]]:
+    scale = replace(config.scale, labels=parameters.labels) if parameters.labels else config.scale
+    audits = stored_audits(workspace, config, scale)
+    return results_of(audits, parameters, config.note), audits
+
+
+def results_of(audits: Sequence[Audit], parameters: Parameters, note: str | None = None) -> Results:
+    # Each benchmark starts the random stream afresh, so none can move another's interval.
+    benchmarks = tuple(
+        score_benchmark(
+            audit.ratings,
+            parameters,
+            population=audit.population,
+            sampled=len(audit.sample.items) if audit.sample else None,
+            construction=audit.construction,
+            errors=[entry.errors for entry in audit.entries if entry.errors],
+        )
+        for audit in audits
+    )
+    ratings = digest(sorted(audit.ratings.digest() for audit in audits))[:12]
+    signature = (
+        f"qa-audit:{__version__}|metric:{parameters.metric}|ci:{parameters.ci}"
+        f"|resamples:{parameters.resamples}|seed:{parameters.seed}|ratings:{ratings}"
+    )
+    return Results(signature, parameters, benchmarks, *compare_groups(benchmarks), BANDS, note)

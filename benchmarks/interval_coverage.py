@@ -1,6 +1,6 @@
-"""How often 95% intervals hold the truth: the default beside the plain percentile bootstrap.
+"""How often 95% intervals hold the truth: ours, beside the usual method.
 
-    python benchmarks/interval_coverage.py [--study annotated.xlsx] [--sets 1000] [--csv FILE]
+    python benchmarks/interval_coverage.py {alpha,proportions} [--study annotated.xlsx]
 
 Simulated raters cut a shared normal score, so each design's true alpha is known by quadrature.
 The study's benchmarks serve as populations from which audits of their own size are redrawn.
@@ -25,7 +25,7 @@ from qa_audit.stats.alpha import weighted_alphas
 from qa_audit.stats.intervals import uncertainty
 from qa_audit.stats.metrics import Metric
 from qa_audit.stats.patterns import Patterns
-from qa_audit.stats.proportions import label_proportions
+from qa_audit.stats.proportions import label_proportions, wilson
 
 THREE = {"even": (1 / 3,) * 3, "skewed": (0.03, 0.12, 0.85)}
 FIVE = {"even": (0.2,) * 5, "skewed": (0.02, 0.03, 0.05, 0.15, 0.75)}
@@ -94,68 +94,62 @@ def designs(study: str | None) -> list[Simulated | Real]:
     return found
 
 
-def measure(design: Simulated | Real, sets: int, resamples: int) -> dict[str, object]:
-    pairs = design.pairs()
+def stream(design: Simulated | Real) -> np.random.RandomState:
+    return np.random.RandomState(zlib.crc32(f"{design.family} {design.name}".encode()))
+
+
+def alpha_coverage(design: Simulated | Real, sets: int, resamples: int) -> dict[str, float]:
+    """Data sets with an undefined alpha are left out."""
+    pairs, random = design.pairs(), stream(design)
     shares = pairs.sum(axis=0)
     metric = Metric("ordinal", tuple(range(len(shares))))
     distances = metric.distances(shares)
     truth = 1 - (pairs * distances).sum() / (shares @ distances @ shares)
-    random = np.random.RandomState(zlib.crc32(f"{design.family} {design.name}".encode()))
-    bounds: dict[str, list[tuple[float, float]]] = {"bootstrap": [], "percentile": []}
-    held = []
+    held: dict[str, list[bool]] = {"bootstrap": [], "percentile": []}
     for seed in range(sets):
         patterns = Patterns.of(design.draw(random))
-        estimates = zip(label_proportions(patterns), shares, strict=True)
-        held.append([e.low - 1e-9 <= share <= e.high + 1e-9 for e, share in estimates])
         if why_undefined(patterns):
             continue
         pairable = patterns.pairable()
         alpha = weighted_alphas(pairable.vectors, pairable.weights[:, None], metric)[0]
-        for method, found in bounds.items():
-            interval = uncertainty(
-                pairable, metric, alpha, Parameters("ordinal", method, resamples, seed)
-            )
-            found.append((interval.low, interval.high))
-    row: dict[str, object] = {"family": design.family, "design": design.name, "truth": truth}
-    for method, found in bounds.items():
-        low, high = np.array(found).T
-        row[method] = np.mean((low <= truth + 1e-9) & (truth - 1e-9 <= high))
-        row[f"{method} width"] = np.mean(high - low)
-        row[f"{method} too low"] = np.mean(high < truth - 1e-9)
-    return {**row, "proportions": np.mean(held, axis=0).min()}
+        for method, found in held.items():
+            parameters = Parameters("ordinal", method, resamples, seed)
+            interval = uncertainty(pairable, metric, alpha, parameters)
+            found.append(interval.low - 1e-9 <= truth <= interval.high + 1e-9)
+    return {method: float(np.mean(found)) for method, found in held.items()}
+
+
+def proportion_coverage(design: Simulated | Real, sets: int, _: int) -> dict[str, float]:
+    """The label that is covered least, beside Wilson's interval on all ratings."""
+    shares, random = design.pairs().sum(axis=0), stream(design)
+    held: dict[str, list[list[bool]]] = {"effective size": [], "all ratings": []}
+    for _ in range(sets * (10 if isinstance(design, Real) else 1)):
+        patterns = Patterns.of(design.draw(random))
+        ratings = int(patterns.totals.sum())
+        pooled = [wilson(total / ratings, ratings, ratings) for total in patterns.totals]
+        for found, estimates in zip(
+            held.values(), (label_proportions([(1, patterns)]), pooled), strict=True
+        ):
+            pairs = zip(estimates, shares, strict=True)
+            found.append([e.low - 1e-9 <= share <= e.high + 1e-9 for e, share in pairs])
+    return {method: float(np.mean(found, axis=0).min()) for method, found in held.items()}
 
 
 def main() -> None:
+    measures = {"alpha": alpha_coverage, "proportions": proportion_coverage}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--study", help="the study's annotated.xlsx")
+    parser.add_argument("quantity", choices=measures)
+    parser.add_argument("--study", help="the study's workbook")
     parser.add_argument("--sets", type=int, default=1000, help="data sets for each design")
-    parser.add_argument("--resamples", type=int, default=1000)
-    parser.add_argument("--workers", type=int)
-    parser.add_argument("--csv", help="write every design's figures here")
+    parser.add_argument("--resamples", type=int, default=2000)
     arguments = parser.parse_args()
-    chosen = designs(arguments.study)
-    with ProcessPoolExecutor(arguments.workers) as pool:
+    chosen, measure = designs(arguments.study), measures[arguments.quantity]
+    with ProcessPoolExecutor() as pool:
         jobs = [pool.submit(measure, d, arguments.sets, arguments.resamples) for d in chosen]
-        table = pd.DataFrame([job.result() for job in jobs])
-    if arguments.csv:
-        table.to_csv(arguments.csv, index=False)
-    summary = table.groupby("family", sort=False).agg(
-        designs=("design", "size"),
-        worst=("bootstrap", "min"),
-        mean=("bootstrap", "mean"),
-        best=("bootstrap", "max"),
-        under_93=("bootstrap", lambda coverage: (coverage < 0.93).sum()),
-        over_99=("bootstrap", lambda coverage: (coverage > 0.99).sum()),
-        percentile_worst=("percentile", "min"),
-        percentile_mean=("percentile", "mean"),
-        proportions_worst=("proportions", "min"),
-    )
-    print(summary.round(3).to_string())
-    for column in ("bootstrap", "proportions"):
-        print(f"\nLowest coverage, {column}:")
-        print(
-            table.nsmallest(6, column)[["family", "design", column]].round(3).to_string(index=False)
-        )
+        names = pd.MultiIndex.from_tuples([(design.family, design.name) for design in chosen])
+        table = pd.DataFrame([job.result() for job in jobs], names)
+    print(table.groupby(level=0, sort=False).agg(["min", "mean", "max"]).round(3).to_string())
+    print(table.nsmallest(8, table.columns[0]).round(3).to_string())
 
 
 if __name__ == "__main__":

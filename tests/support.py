@@ -101,3 +101,9 @@ def snapshot(folder="."):
     """Every file that a team would keep in git."""
     paths = (path for path in Path(folder).rglob("*") if ".qa-audit" not in path.parts)
     return {str(path): path.read_bytes() for path in paths if path.is_file()}
+
+
+def fields_of(source, *flags):
+    """Every row of a benchmark, as `sample` stores it."""
+    name = cli("sample", source, "--all", *flags, "--json").benchmark["name"]
+    return [item["fields"] for item in read_jsonl(f"samples/{name}/items.jsonl")]

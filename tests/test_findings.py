@@ -135,7 +135,7 @@ def test_error_types_are_shares_of_the_ratings_that_name_one():
     kinds = (ErrorType("a", "A", "G"), ErrorType("b", "B", "G"))
     patterns = Patterns.of(np.array([[2, 2, 0], [0, 1, 3]]))
     found = findings(
-        patterns,
+        [(1, patterns)],
         Scale(("IC", "F", "OK"), {}, kinds),
         Estimate(0.25, 0.1, 0.5),
         200,

@@ -268,3 +268,10 @@ def test_importing_a_file_again_does_not_undo_a_later_correction(studio, project
     cli("pull")
     cli("import", "ratings.csv", "--name", "quiz")
     assert counts() == {"OK": 1}
+
+
+def test_importing_a_raw_export_does_not_double_what_was_pulled(studio, project):
+    studio.person(A).label(studio.tasks(project)[0], "F")
+    cli("pull")
+    run = cli("import", next(Path(".qa-audit/exports/quiz").glob("a-*.json")))
+    assert ("that `pull` has logged" in run.err, counts()) == (True, {"F": 1})

@@ -153,7 +153,7 @@ def test_proportions_are_wilson_on_the_effective_sample_size(case):
     table, labels = case
     table = table[(table >= 0).any(axis=1)]
     assume(len(table) > 1)
-    ours = label_proportions(patterns_of(table, labels))
+    ours = label_proportions([(1, patterns_of(table, labels))])
     assert sum(estimate.value for estimate in ours) == pytest.approx(1)
     items, ratings = len(table), (table >= 0).sum()
     for label, estimate in enumerate(ours):
@@ -161,10 +161,18 @@ def test_proportions_are_wilson_on_the_effective_sample_size(case):
         p, variance = shares.mean(), shares.var(ddof=1) / items
         size = np.clip(p * (1 - p) / variance, items, ratings) if variance > 1e-20 else items
         level = 2 * stats.norm.sf(stats.t.ppf(0.975, items - 1))
-        theirs = proportion_confint(p * size, size, level, "wilson")
+        low, high = proportion_confint(p * size, size, level, "wilson")
+        unseen = proportion_confint(0, items, level, "wilson")[1]
+        theirs = min(low, 1 - unseen), max(high, unseen)
         assert (estimate.value, estimate.low, estimate.high) == pytest.approx(
             (p, *theirs), abs=1e-9
         )
+
+
+def test_one_stray_rating_does_not_lower_the_upper_bound():
+    cases = ("|".join(["OK OK OK"] * 99 + [last]) for last in ("OK OK OK", "OK OK IC"))
+    without, with_one = (scored(case)["proportions"]["IC"]["high"] for case in cases)
+    assert with_one >= without > 0.03
 
 
 def test_the_random_stream_is_frozen():

@@ -21,14 +21,28 @@ def push(
         list[str] | None,
         Option(metavar="EMAIL", help="Add an annotator, as EMAIL or NAME=EMAIL. Repeats."),
     ] = None,
+    sheets: Annotated[
+        bool, Option("--sheets", help="Write a workbook for each annotator, and use no server.")
+    ] = False,
     workspace: WorkspaceDir = None,
     json: Json = False,
 ) -> None:
     """Make a Label Studio project for each benchmark and annotator."""
     run(
-        lambda: qa_audit.push(benchmarks or (), annotators=annotator or (), workspace=workspace),
-        _show_push,
+        lambda: qa_audit.push(
+            benchmarks or (), annotators=annotator or (), sheets=sheets, workspace=workspace
+        ),
+        _show_sheets if sheets else _show_push,
         json,
+    )
+
+
+def _show_sheets(result: "PushResult") -> None:
+    for sheet in result.sheets:
+        say(f"{sheet.rater}: {count(sheet.items, 'item')} in {sheet.path}")
+    say(
+        "\nNext: send each person their own workbook. When they are back, run `qa-audit import "
+        "FILE...`."
     )
 
 

@@ -2,6 +2,8 @@
 
 import io
 import sys
+from importlib.machinery import PathFinder
+from importlib.util import LazyLoader
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -57,9 +59,28 @@ def _everywhere(command: Any, workspace: Path) -> dict[str, Any]:
     }
 
 
+def _defer(name: str) -> None:
+    """Load a module only when it is used.
+
+    statsmodels imports scipy.stats for tests that we never ask for, which would be a third of
+    the time that `score` takes.
+    """
+
+    class Deferring:
+        @staticmethod
+        def find_spec(wanted: str, path: Any, _: Any = None) -> Any:
+            spec = PathFinder.find_spec(wanted, path) if wanted == name else None
+            if spec and spec.loader:
+                spec.loader = LazyLoader(spec.loader)
+            return spec
+
+    sys.meta_path.insert(0, Deferring)
+
+
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # A legacy console must not turn a finished command into a failure.
             stream.reconfigure(errors="backslashreplace")
+    _defer("scipy.stats")
     app(prog_name="qa-audit")

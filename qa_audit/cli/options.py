@@ -5,6 +5,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from qa_audit.model.errors import InputError
+
 _COLUMNS = "Reading a ratings file"
 
 Json = Annotated[bool, Option("--json", help="Print one JSON object instead.")]
@@ -22,6 +24,38 @@ Benchmarks = Annotated[
 Port = Annotated[int | None, Option(metavar="N", help="The port on 127.0.0.1.")]
 Labels = Annotated[
     str | None, Option(metavar="A,B,C", help="The scale, worst first.", rich_help_panel=_COLUMNS)
+]
+_OPENING = "When a table does not explain itself"
+Encoding = Annotated[
+    str | None, Option(metavar="NAME", help="Such as cp1252.", rich_help_panel=_OPENING)
+]
+Delimiter = Annotated[
+    str | None, Option(metavar="CHAR", help="A character, tab or space.", rich_help_panel=_OPENING)
+]
+Header = Annotated[
+    bool | None,
+    Option(
+        "--header/--no-header",
+        help="Whether the first row is names.",
+        show_default=False,
+        rich_help_panel=_OPENING,
+    ),
+]
+SkipRows = Annotated[
+    int | None, Option(metavar="N", min=0, help="Rows above the table.", rich_help_panel=_OPENING)
+]
+Map = Annotated[
+    list[str] | None,
+    Option(
+        "--map",
+        metavar="WORD=LABEL",
+        help="Read a word of yours as a label. Repeats.",
+        rich_help_panel=_COLUMNS,
+    ),
+]
+PerRater = Annotated[
+    bool,
+    Option("--per-rater", help="Each file holds one rater's labels.", rich_help_panel=_COLUMNS),
 ]
 Construction = Annotated[
     str | None,
@@ -59,3 +93,16 @@ Raters = Annotated[
 
 def comma_separated(value: str | None) -> list[str]:
     return [part.strip() for part in value.split(",")] if value else []
+
+
+def word_pairs(values: list[str] | None) -> dict[str, str]:
+    """`WORD=LABEL`, given one at a time or with commas between them."""
+    pairs: dict[str, str] = {}
+    for value in values or ():
+        for pair in value.split(",") if value.count("=") > 1 else [value]:
+            word, equals, label = (part.strip() for part in pair.rpartition("="))
+            if not equals or not word or pairs.setdefault(word, label) != label:
+                raise InputError(
+                    f"Cannot use --map {pair}.", fix="Give each word once, as in --map good=OK."
+                )
+    return pairs

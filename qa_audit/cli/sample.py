@@ -7,6 +7,7 @@ from rich.prompt import Prompt
 from typer import Argument, Option
 
 import qa_audit
+from qa_audit.cli import options
 from qa_audit.cli.options import Construction, Json, WorkspaceDir
 from qa_audit.cli.tables import print_table
 from qa_audit.cli.terminal import can_ask, console, run, say, text
@@ -45,7 +46,7 @@ def sample(
         list[str] | None,
         Argument(
             metavar="[SOURCE]...",
-            help="A file, a dataset folder, a hub id or a benchmark's name. "
+            help="A file, a folder or quoted pattern of shards, a hub id or a benchmark's name. "
             "By default, the benchmarks in qa-audit.toml.",
         ),
     ] = None,
@@ -72,6 +73,14 @@ def sample(
         Option(metavar="STYLE", help="How answer keys point: from-0, from-1, letters, and so on."),
     ] = None,
     construction: Construction = None,
+    stratify: Annotated[
+        str | None, Option(metavar="COL", help="Draw from each value of this column in proportion.")
+    ] = None,
+    sheet: Annotated[str | None, Option(metavar="NAME", help="A workbook's sheet.")] = None,
+    encoding: options.Encoding = None,
+    delimiter: options.Delimiter = None,
+    header: options.Header = None,
+    skip_rows: options.SkipRows = None,
     config: Annotated[str | None, Option(help="The configuration.", rich_help_panel=_HUB)] = None,
     split: Annotated[str | None, Option(help="The split.", rich_help_panel=_HUB)] = None,
     revision: Annotated[
@@ -95,6 +104,12 @@ def sample(
             split=split,
             revision=revision,
             keys=keys,
+            stratify=stratify,
+            sheet=sheet,
+            encoding=encoding,
+            delimiter=delimiter,
+            header=header,
+            skip_rows=skip_rows,
             construction=construction,
         ),
         _show_sample,

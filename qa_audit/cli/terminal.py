@@ -11,11 +11,13 @@ from typing import Any, TypeVar
 
 import typer
 from rich.console import Console
+from rich.progress_bar import ProgressBar
 from rich.status import Status
+from rich.table import Table
 from rich.text import Text
 
 from qa_audit.model.errors import AuditError, InputError
-from qa_audit.model.notices import LOGGER, PROGRESS
+from qa_audit.model.notices import ADVANCE, LOGGER, PROGRESS
 from qa_audit.model.record import Record
 
 T = TypeVar("T")
@@ -93,10 +95,16 @@ class _Notices(logging.Handler):
         super().__init__()
         self.console = console(stderr=True)
         self.spinner = Status("", console=self.console)
+        self.waiting = Text()
 
     def emit(self, record: logging.LogRecord) -> None:
         message = text(record.getMessage())
-        if record.levelno == PROGRESS and self.console.is_terminal:
+        if record.levelno == ADVANCE:
+            line = Table.grid(padding=1)
+            line.add_row(self.waiting, ProgressBar(100, float(message.plain[:-1]), 30), message)
+            self.spinner.update(line)
+        elif record.levelno == PROGRESS and self.console.is_terminal:
+            self.waiting = message
             self.spinner.update(message)
             self.spinner.start()
         elif record.levelno >= logging.WARNING:
@@ -109,7 +117,7 @@ class _Notices(logging.Handler):
 def _notices() -> Iterator[None]:
     handler, level, propagate = _Notices(), LOGGER.level, LOGGER.propagate
     LOGGER.addHandler(handler)
-    LOGGER.setLevel(PROGRESS)
+    LOGGER.setLevel(ADVANCE if handler.console.is_terminal else PROGRESS)
     LOGGER.propagate = False
     try:
         yield

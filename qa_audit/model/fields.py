@@ -30,6 +30,10 @@ def lookup(value: Any, path: str) -> Any:
     return lookup(value[head], rest) if dot and head in value else ABSENT
 
 
+def stratum_of(fields: dict[str, Any], path: str) -> str:
+    return as_text(lookup(fields, path))
+
+
 def leaves(value: Any) -> list[Any]:
     """The plain values inside any nesting of lists and dicts."""
     if isinstance(value, dict):
@@ -47,7 +51,7 @@ def as_text(value: Any) -> str:
     """Text exactly as it is, nothing for a missing value, and the rest as JSON writes it."""
     if value is None or value is ABSENT:
         return ""
-    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=str)
 
 
 def unused_paths(value: Any, used: Collection[str], prefix: str = "") -> list[str]:

@@ -35,6 +35,9 @@ class Manifest:
     items: int
     rule: str
     seed: int | None
+    stratify: str | None = None
+    # For each value of that field, its `population` and how many `items` were drawn.
+    strata: dict[str, dict[str, int]] = field(default_factory=dict)
     # Names of a column's integer classes, where the source declares them.
     class_names: dict[str, list[str]] = field(default_factory=dict)
 

@@ -1,7 +1,7 @@
 """The one shape of ratings: every source is read into it, and every statistic starts from it."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,6 +11,10 @@ import pandas as pd
 from qa_audit.model.scale import Scale
 
 Codes = npt.NDArray[np.int64]
+# Joins the parts of a key that is made from several columns.
+KEY_JOINT = "\x1f"
+# The column of a Label Studio export's task ids, which mean nothing in another project.
+EXPORT_TASK = "(task)"
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,7 +22,8 @@ class Ratings:
     """One benchmark's part of the long table: a row per (item, rater), with its label.
 
     The columns `item`, `rater` and `label` are categorical. The first two have no unused
-    category, and the categories of `label` are the scale.
+    category, and the categories of `label` are the scale. A file may add the text columns
+    `comment`, `errors` and `at`.
     """
 
     benchmark: str
@@ -28,6 +33,12 @@ class Ratings:
     item_columns: tuple[str, ...] = ()
     # A table of counts does not say who gave which label.
     raters_known: bool = True
+    # Whether a `benchmark` column gave the name. Only then may other files add to it.
+    named_in_file: bool = False
+    # The file's cells for each item, rated or not, by which it is found in a sample.
+    item_rows: Callable[[], dict[str, dict[str, str]]] = dict
+    # The tables that this one was merged from, if any.
+    parts: tuple["Ratings", ...] = ()
 
     @classmethod
     def from_rows(
@@ -73,4 +84,4 @@ def categorised(table: pd.DataFrame, scale: Scale) -> pd.DataFrame:
     for column in ("item", "rater"):
         codes, names = pd.factorize(table[column])
         columns[column] = pd.Categorical.from_codes(codes, pd.Index(names).astype(str))
-    return pd.DataFrame(columns)[["item", "rater", "label"]]
+    return table.reset_index(drop=True).assign(**columns)

@@ -1,16 +1,31 @@
 """The ordered labels that raters choose from."""
 
 import math
+import re
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
 
 from qa_audit.model.errors import InputError, listing
 
+_INVISIBLE = re.compile(r"[\s\u200b\u200e\u200f\ufeff]+")
+_DECIMAL_COMMA = re.compile(r"-?\d+,\d{1,2}")
 
+
+@lru_cache(maxsize=4096)
 def fold(label: str) -> str:
-    """The form in which labels are compared: letter case, spacing and `2.0` for `2` aside."""
-    number = as_number(label)
-    return " ".join(label.split()).casefold() if number is None else f"{number:.15g}"
+    """The form in which labels are compared: case, spacing, encoding and `2.0` for `2` aside."""
+    text = _INVISIBLE.sub("", unicodedata.normalize("NFKC", label)).replace("−", "-")
+    number = as_number(text.replace(",", ".") if _DECIMAL_COMMA.fullmatch(text) else text)
+    # Floats would merge long ids, and `1 2` is not twelve.
+    if number is None or len(text) > 15 or len(label.split()) > 1:
+        return (
+            (" " if text.isdigit() else "")
+            .join(_INVISIBLE.split(unicodedata.normalize("NFKC", label).strip()))
+            .casefold()
+        )
+    return f"{number + 0.0:.15g}"
 
 
 def as_number(text: str) -> float | None:
@@ -37,6 +52,8 @@ class Scale:
     error_types: tuple[ErrorType, ...] = ()
     # False for words that were only found in a file: then no label is the best or the worst.
     ordered: bool = True
+    # A team's own words for the labels. An empty label means no rating.
+    aliases: Mapping[str, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         folded = [fold(label) for label in self.labels]
@@ -59,10 +76,16 @@ class Scale:
             return tuple(float(rank) for rank in range(1, len(numbers) + 1))
         return tuple(number for number in numbers if number is not None)
 
+    @cached_property
+    def ranks(self) -> dict[str, int]:
+        """The place of each folded label and alias, or -1 for an alias of no rating."""
+        own = {fold(label): rank for rank, label in enumerate(self.labels)}
+        return own | {fold(word): own.get(fold(label), -1) for word, label in self.aliases.items()}
+
     def match(self, text: str) -> str | None:
         """The label that `text` spells, if any."""
-        wanted = fold(text)
-        return next((label for label in self.labels if fold(label) == wanted), None)
+        rank = self.ranks.get(fold(text), -1)
+        return None if rank < 0 else self.labels[rank]
 
 
 DEFAULT_SCALE = Scale(("IC", "F", "OK"))

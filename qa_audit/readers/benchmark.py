@@ -1,76 +1,99 @@
-"""Opening a benchmark file."""
+"""Opening a benchmark file. Its content tells its format, whatever its name."""
 
-import hashlib
 import json
-from collections import Counter
-from collections.abc import Iterator
+import re
 from pathlib import Path
 
 from qa_audit.model.errors import InputError, listing
-from qa_audit.model.items import Fields
-from qa_audit.model.scale import as_number
-from qa_audit.readers.delimited import records, sniff
-from qa_audit.readers.json_rows import json_lines, json_rows
-from qa_audit.readers.source import Source, declared_class_names
-from qa_audit.readers.text import require_file
+from qa_audit.model.notices import note
+from qa_audit.model.opening import Opening
+from qa_audit.readers import conll
+from qa_audit.readers.json_document import json_source
+from qa_audit.readers.json_lines import JsonLinesSource
+from qa_audit.readers.limits import CELL_CHARACTERS
+from qa_audit.readers.source import RowsSource, Source
+from qa_audit.readers.table import text_table, workbook_tables
+from qa_audit.readers.table_source import TableSource
+from qa_audit.readers.text import TextFile, bare, signature_of
+from qa_audit.readers.workbook import is_workbook
 
-SUFFIXES = (".csv", ".tsv", ".txt", ".json", ".jsonl", ".ndjson", ".parquet")
-_LONGEST_COLUMN_NAME = 80
-
-
-def open_file(path: Path) -> Source:
-    require_file(path)
-    suffix = path.suffix.lower()
-    if suffix not in SUFFIXES:
-        raise InputError(
-            "This kind of file cannot be sampled.", place=path, fix=f"Use {listing(SUFFIXES)}."
-        )
-    with path.open("rb") as file:
-        identity: dict[str, str | None] = {
-            "sha256": hashlib.file_digest(file, "sha256").hexdigest()
-        }
-    if suffix == ".parquet":
-        return _parquet(path, identity)
-    reader = {".json": json_rows, ".jsonl": json_lines, ".ndjson": json_lines}.get(suffix, _table)
-    return Source(lambda: reader(path), identity)
+_JSON = (".json", ".jsonl", ".ndjson")
+SUFFIXES = (".csv", ".tsv", ".txt", ".parquet", ".xlsx", ".xls", ".ods", *_JSON, *conll.SUFFIXES)
+_JSON_START = re.compile(r'\s*(```\w*\s*|//.*\s*)?(\{\s*["}]|\[\s*[{\]])')
 
 
-def _table(path: Path) -> Iterator[Fields]:
-    rows = records(path, sniff(path))
-    _, header = next(rows, (0, []))
-    repeated = [name for name, times in Counter(header).items() if times > 1]
-    odd = [n for n in header if len(n) > _LONGEST_COLUMN_NAME or as_number(n) is not None]
-    if repeated or odd:
-        raise InputError(
-            f"The first row does not look like column names: {listing(repeated or odd, 3)}.",
-            place=path,
-            fix="Begin the file with a row that gives each column its own name.",
-        )
-    for _, row in rows:
-        yield dict(zip(header, row, strict=True))
-
-
-def _parquet(path: Path, identity: dict[str, str | None]) -> Source:
-    import pyarrow as pa
-    import pyarrow.parquet as pq
-
-    def unreadable(error: Exception) -> InputError:
-        return InputError(
-            f"The Parquet file cannot be read: {error}", place=path, fix="Download it again."
-        )
-
-    def rows() -> Iterator[Fields]:
-        try:
-            with pq.ParquetFile(path) as file:
-                for batch in file.iter_batches(4096):
-                    yield from batch.to_pylist()
-        except (pa.ArrowException, OSError) as error:
-            raise unreadable(error) from error
-
-    try:
-        described = json.loads((pq.read_schema(path).metadata or {}).get(b"huggingface", b"{}"))
-    except (pa.ArrowException, OSError) as error:
-        raise unreadable(error) from error
-    return Source(
-        rows, identity, declared_class_names(described.get("info", {}).get("features", {}))
+def open_file(
+    path: Path, opening: Opening, *, sheet: str | None = None, split: str | None = None
+) -> Source:
+    if is_workbook(path) and split is None:
+        return _sheet(path, opening, sheet)
+    if sheet is not None:
+        raise InputError("--sheet is for a workbook.", place=path, fix="Leave it out.")
+    parquet = signature_of(path) == b"PAR1" or path.suffix.lower() == ".parquet"
+    file = (
+        None if parquet or is_workbook(path) else TextFile.open(path, opening.encoding, judged=True)
     )
+    if file and is_json(file) and not is_json_lines(file):
+        return json_source(file, split)
+    if split is not None:
+        raise InputError(
+            "--split does not apply to this file.",
+            place=path,
+            fix="Leave it out. To choose rows by a column, use --where COLUMN=VALUE.",
+        )
+    if file is None:
+        from qa_audit.readers.parquet import ParquetSource
+
+        return ParquetSource(path)
+    if is_json(file):
+        return JsonLinesSource(file)
+    if opening.delimiter is None and opening.header is None and conll.is_conll(file):
+        return RowsSource(path, lambda: conll.sentences(file))
+    return TableSource(text_table(file, opening), opening)
+
+
+def is_json(file: TextFile) -> bool:
+    head = file.head(1000)
+    named = bare(file.path).suffix.lower() in _JSON and head.lstrip()[:1] in ("[", "{", '"', "")
+    return named or bool(_JSON_START.match(head))
+
+
+def is_json_lines(file: TextFile) -> bool:
+    """Whether the first line is a whole item. A lone line may instead wrap a list of items."""
+    with file.stream() as stream:
+        lines = (
+            line for line in iter(lambda: stream.readline(CELL_CHARACTERS), "") if line.strip()
+        )
+        first, second = next(lines, "{}"), next(lines, None)
+    named = bare(file.path).suffix.lower() in _JSON[1:]
+    if first.lstrip().startswith("[") or first.strip() == "{":
+        return False
+    if named or first.strip() == "{}":
+        return True
+    try:
+        json.loads(first)
+    except (ValueError, RecursionError):
+        return False
+    return second is not None
+
+
+def _sheet(path: Path, opening: Opening, sheet: str | None) -> Source:
+    tables = [
+        table for table in workbook_tables(path, opening, [sheet] if sheet else []) if table.head
+    ]
+    # A sheet of notes has one column.
+    wide = [
+        table for table in tables if len(table.head[0][1]) > 1 and len(table.head) > 1
+    ] or tables
+    if len(wide) != 1:
+        raise InputError(
+            f"The workbook has several sheets with tables: {listing(t.name for t in wide)}."
+            if wide
+            else "There are no rows.",
+            place=path,
+            fix="Choose one with --sheet." if wide else "Check the file.",
+        )
+    if len(tables) > 1:
+        others = listing(table.name for table in tables if table is not wide[0])
+        note(f"{path}: reading the sheet {wide[0].name}, not {others}. --sheet overrides that.")
+    return TableSource(wide[0], opening)

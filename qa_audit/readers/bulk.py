@@ -1,47 +1,117 @@
 """Large delimited files through pyarrow, where that is sure to read what `records` would."""
 
-from pathlib import Path
+import codecs
+from collections import deque
+from collections.abc import Callable, Container, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any, TypeVar
 
 import numpy as np
-import pandas as pd
 
-from qa_audit.readers.delimited import Dialect, records
-from qa_audit.readers.text import encoding_of
+from qa_audit.readers.delimited import Dialect
+from qa_audit.readers.limits import CELL_CHARACTERS
+from qa_audit.readers.text import TextFile, open_bytes
 
-_WORTHWHILE_BYTES = 1 << 20
+T = TypeVar("T")
+CHUNK_BYTES = 1 << 20
+_THREADS = 4
 _QUOTE = ord('"')
 
 
-def bulk_cells(path: Path, dialect: Dialect) -> pd.DataFrame | None:
-    """Every cell, or None if the file is small or needs the strict reader, which explains."""
-    if path.stat().st_size < _WORTHWHILE_BYTES or encoding_of(path) != "utf-8-sig":
-        return None
-    import pyarrow as pa
-    import pyarrow.csv
+class Irregular(Exception):
+    """The file needs the strict reader, which reads it or says what is wrong."""
 
-    content = path.read_bytes().removeprefix(b"\xef\xbb\xbf")
-    quoted = dialect.quoted and b'"' in content
-    if quoted and not quotes_are_regular(content, dialect.delimiter):
-        return None
-    names = [str(at) for at in range(len(next(records(path, dialect), (0, []))[1]))]
-    try:
-        table = pyarrow.csv.read_csv(
-            pa.py_buffer(content),
-            pyarrow.csv.ReadOptions(column_names=names),
-            pyarrow.csv.ParseOptions(
-                dialect.delimiter, '"' if quoted else False, newlines_in_values=quoted,
-                ignore_empty_lines=False,
-            ),
-            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.large_string())),
-        )  # fmt: skip
-    except pa.ArrowInvalid:
-        return None
-    cells: pd.DataFrame = table.to_pandas().set_axis(range(len(names)), axis=1)
-    cells.index += 1
-    blank = cells[cells[0].str.strip() == ""]
-    for at in cells.columns[1:]:
-        blank = blank[blank[at].str.strip() == ""]
-    return cells.drop(blank.index) if len(blank) else cells
+
+@dataclass(frozen=True)
+class Bulk:
+    """A table of `width` columns that starts at a line of a file, which is row `number`."""
+
+    file: TextFile
+    dialect: Dialect
+    line: int
+    number: int
+    width: int
+
+    def batches(self, only: Container[int] | None = None) -> Iterator[tuple[Any, Any]]:
+        """The numbers and cells of the filled rows, in batches that are the same in every pass.
+
+        `only` chooses batches by their place, and leaves the rows' numbers meaningless.
+        """
+        import pyarrow.compute as pc
+
+        chunks = enumerate(_whole_rows(self.file, self.dialect, self.line))
+        wanted = (chunk for at, chunk in chunks if only is None or at in only)
+        number = self.number
+        for table in in_parallel(self._parse, wanted):
+            numbers = np.arange(number, number + len(table))
+            number += len(table)
+            blank = np.ones(len(table), dtype=bool)
+            for column in table.columns:
+                if blank.any():
+                    blank &= flags(pc.binary_length(pc.utf8_trim_whitespace(column))) == 0
+            yield (numbers[~blank], table.filter(~blank)) if blank.any() else (numbers, table)
+
+    def _parse(self, chunk: bytes) -> Any:
+        import pyarrow as pa
+        import pyarrow.csv
+
+        delimiter, quoted = self.dialect.delimiter, self.dialect.quoted and b'"' in chunk
+        if codecs.BOM_UTF8 in chunk or (quoted and not quotes_are_regular(chunk, delimiter)):
+            raise Irregular
+        names = [str(at) for at in range(self.width)]
+        read = pyarrow.csv.ReadOptions(
+            column_names=names, block_size=len(chunk) + 1, use_threads=False
+        )
+        parse = pyarrow.csv.ParseOptions(
+            delimiter=delimiter,
+            quote_char='"' if quoted else False,
+            newlines_in_values=quoted,
+            ignore_empty_lines=False,
+        )
+        convert = pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.large_string()))
+        try:
+            return pyarrow.csv.read_csv(pa.py_buffer(chunk), read, parse, convert)
+        except pa.ArrowInvalid as error:
+            raise Irregular from error
+
+
+def in_parallel(work: Callable[[bytes], T], chunks: Iterable[bytes]) -> Iterator[T]:
+    """Results in order, with few chunks in memory. pyarrow lets the threads run at once."""
+    running: deque[Future[T]] = deque()
+    with ThreadPoolExecutor(_THREADS) as pool:
+        for chunk in chunks:
+            running.append(pool.submit(work, chunk))
+            if len(running) > 2 * _THREADS:
+                yield running.popleft().result()
+        yield from (job.result() for job in running)
+
+
+def flags(column: Any) -> Any:
+    """An Arrow column of numbers or truth values, as a NumPy array."""
+    return np.from_dlpack(column.cast("int64").combine_chunks())
+
+
+def _whole_rows(file: TextFile, dialect: Dialect, line: int) -> Iterator[bytes]:
+    """The file in pieces that end where a row does."""
+    above = len("".join(islice(file.lines(), line - 1)).encode())
+    with open_bytes(file.path) as stream:
+        rest = stream.read(above + len(codecs.BOM_UTF8)).removeprefix(codecs.BOM_UTF8)[above:]
+        while more := stream.read(CHUNK_BYTES):
+            chunk = rest + more
+            end = chunk.rfind(b"\n") + 1
+            odd = dialect.quoted and chunk.count(b'"', 0, end) % 2
+            while odd:
+                earlier = chunk.rfind(b"\n", 0, end - 1) + 1
+                odd, end = not chunk.count(b'"', earlier, end) % 2, earlier
+            if len(chunk) > CELL_CHARACTERS:
+                raise Irregular
+            rest = chunk[end:]
+            if end:
+                yield chunk[:end]
+        if rest:
+            yield rest
 
 
 def quotes_are_regular(content: bytes, delimiter: str) -> bool:

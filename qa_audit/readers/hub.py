@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -19,10 +19,34 @@ def looks_like_id(text: str) -> bool:
     return _ID.fullmatch(text) is not None
 
 
+def is_dataset_folder(path: Path) -> bool:
+    """Whether `datasets` knows more about a folder than its files' names tell."""
+    card = path / "README.md"
+    described = card.is_file() and re.search(rb"^(configs|dataset_info):", card.read_bytes(), re.M)
+    marks = ("dataset_dict.json", "state.json", f"{path.name}.py")
+    return path.is_dir() and (bool(described) or any((path / name).exists() for name in marks))
+
+
+class _DatasetSource(Source):
+    def __init__(self, place: object, dataset: Any) -> None:
+        super().__init__(place)
+        self._table = dataset.with_format("arrow")
+        self.class_names = declared_class_names(dataset.features.to_dict())
+
+    def rows(self) -> Iterator[Fields]:
+        return (fields for batch in self._table.iter(4096) for fields in batch.to_pylist())
+
+    def count(self) -> int:
+        return len(self._table)
+
+    def pick(self, numbers: Sequence[int]) -> Iterator[Fields]:
+        return (self._table[number].to_pylist()[0] for number in numbers)
+
+
 def open_dataset(
     location: str | Path, *, config: str | None, split: str | None, revision: str | None
-) -> Source:
-    """`location` is a hub id, or the path of a dataset folder."""
+) -> tuple[Source, dict[str, str | None]]:
+    """The rows of a hub id or a dataset folder, and what pins down their content."""
     progress(f"Loading {location}")
     import datasets
 
@@ -45,16 +69,10 @@ def open_dataset(
             fix="Choose one with --split.",
         )
     dataset = splits[split]
-    table = dataset.with_format("arrow")
-
-    def rows() -> Iterator[Fields]:
-        for batch in table.iter(4096):
-            yield from batch.to_pylist()
-
     identity = {"config": config, "split": split, "revision": commit or revision}
     if isinstance(location, Path):
         identity["sha256"] = _folder_hash(location)
-    return Source(rows, identity, declared_class_names(dataset.features.to_dict()))
+    return _DatasetSource(location, dataset), identity
 
 
 def _commit(dataset: str, revision: str | None) -> str | None:

@@ -1,7 +1,7 @@
 """Which cells are labels, and of which scale."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections import Counter
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
@@ -9,91 +9,125 @@ import pandas as pd
 from qa_audit.model.errors import InputError, listing, shorten
 from qa_audit.model.scale import Scale, as_number, fold
 from qa_audit.readers.grid import Grid
+from qa_audit.readers.limits import LABELS
+from qa_audit.readers.options import ReadOptions
 
 _GAPS = frozenset({"", ".", "-", "–", "—", "na", "n/a", "#n/a", "nan", "null", "<na>"})
-MOST_LABELS = 200
-
-
-@dataclass(frozen=True)
-class ReadOptions:
-    """What the user said about a ratings file."""
-
-    # `--labels`, or the workspace's scale on import. Nothing else is then accepted.
-    scale: Scale | None = None
-    # Scales to try before making one from the file's own values.
-    known_scales: tuple[Scale, ...] = ()
-    needs_order: bool = True
-    layout: str | None = None
-    item: tuple[str, ...] = ()
-    rater: str | None = None
-    value: str | None = None
-    raters: tuple[str, ...] = ()
-    sheets: tuple[str, ...] = ()
-
-    def on(
-        self, scale: Scale | None, known: tuple[Scale, ...], *, needs_order: bool
-    ) -> "ReadOptions":
-        return replace(self, scale=scale, known_scales=known, needs_order=needs_order)
+_MISSING_CODES = frozenset({-999.0, -99.0, -9.0, 99.0, 999.0, 9999.0})
+_RARE = 0.02
 
 
 def is_gap(text: str, scale: Scale | None = None) -> bool:
     """No rating, unless the scale has a label that is spelt so."""
-    return text.strip().casefold() in _GAPS and (scale is None or scale.match(text) is None)
-
-
-def tally(column: "pd.Series[str]", scale: Scale | None = None) -> dict[str, int]:
-    """How often each value occurs, gaps aside."""
-    counts = column.value_counts(sort=False)
-    return {
-        str(value): int(times)
-        for value, times in zip(counts.index.tolist(), counts.tolist(), strict=True)
-        if not is_gap(str(value), scale)
-    }
-
-
-def share_in_scale(column: "pd.Series[str]", scale: Scale) -> float:
-    """The share of a column's ratings that are labels. Zero if it is empty."""
-    labels = {fold(label) for label in scale.labels}
-    values = tally(column.iloc[:: max(1, len(column) // 5000)], scale)
-    values = values or tally(column, scale)
-    return sum(n for value, n in values.items() if fold(value) in labels) / max(
-        1, sum(values.values())
+    if len(text) > 100:
+        return False
+    folded = fold(text)
+    return (
+        folded in _GAPS if scale is None or folded not in scale.ranks else scale.ranks[folded] < 0
     )
 
 
-def scale_from_values(values: Iterable[str], needs_order: bool, place: str) -> Scale:
-    """Numbers order themselves. Words do not, so they serve only the nominal metric."""
-    spelt = {fold(value): value for value in sorted(values, reverse=True)}
-    if len(spelt) > MOST_LABELS:
+def seen_values(grid: Grid, at: int, scale: Scale | None = None) -> dict[str, int]:
+    """A column's values at a glance, gaps aside. A sparse column is read in full."""
+    values = {value: n for value, n in grid.glance[at].items() if not is_gap(value, scale)}
+    return values or (tally(grid, at, scale) if grid.glance[at].total() < len(grid.cells) else {})
+
+
+def tally(grid: Grid, at: int, scale: Scale | None = None) -> dict[str, int]:
+    counts = grid.column(at).value_counts(sort=False)
+    pairs = zip(counts.index.tolist(), counts.tolist(), strict=True)
+    return {value: times for value, times in pairs if not is_gap(value, scale)}
+
+
+def fits(grid: Grid, at: int, scale: Scale) -> bool:
+    """Whether at least half of a column's values are labels. The rest are then faults."""
+    values = seen_values(grid, at, scale)
+    labels = sum(
+        n for value, n in values.items() if len(value) <= 100 and fold(value) in scale.ranks
+    )
+    return 0 < sum(values.values()) <= 2 * labels
+
+
+def scale_for(columns: Sequence[tuple[Grid, int]], options: ReadOptions) -> Scale | None:
+    """The scale that was given, else a known one that fits, else the values' own."""
+    known = (s for s in options.known_scales if any(fits(grid, at, s) for grid, at in columns))
+    scale = options.scale or next(known, None)
+    if scale is not None:
+        return scale
+    values: Counter[str] = Counter()
+    for grid, at in columns:
+        values.update(tally(grid, at))
+    return scale_from_values(values, options.needs_order, columns[0][0].place) if values else None
+
+
+def scale_from_values(values: Mapping[str, int], needs_order: bool, place: str) -> Scale:
+    """Numbers order themselves. Words do not, so they serve only the nominal metric.
+
+    What looks like a typo is left off the scale, so that its cell is reported.
+    """
+    times: Counter[str] = Counter()
+    spelt: dict[str, str] = {}
+    for value in sorted(values, key=lambda value: (-values[value], value))[: 10 * LABELS]:
+        times[fold(value)] += values[value]
+        spelt.setdefault(fold(value), value)
+    if len(times) > LABELS:
         raise InputError(
-            f"The ratings take {len(spelt):,} different values; the limit is {MOST_LABELS}.",
+            f"The ratings take over {LABELS} different values, which is the limit.",
             place=place,
             fix="Name the column of labels with --value, or the raters' with --raters.",
         )
-    numbers = [label for label in spelt if as_number(label) is not None]
-    # With a stray word among numbers, the scale is the numbers and the word is reported.
-    if len(numbers) > len(spelt) / 2:
-        return Scale(tuple(sorted(numbers, key=float)))
+    rare = {label for label, n in times.items() if n <= max(1, _RARE * times.total())}
+    numbers = sorted((label for label in times if as_number(label) is not None), key=float)
+    if sum(times[label] for label in numbers) > times.total() / 2:
+        return Scale(_without_outliers(numbers, rare))
     if needs_order:
         raise InputError(
             f"The order of the labels {listing(sorted(spelt.values()))} is not known.",
             place=place,
-            fix="List them worst first with --labels, or use --metric nominal.",
+            fix="List them worst first with --labels, translate them with --map, or use --metric "
+            "nominal.",
         )
-    return Scale(tuple(spelt[label] for label in sorted(spelt)), ordered=False)
+    typos = {x for x in rare if any(times[y] > 3 * times[x] and _one_slip(x, y) for y in times)}
+    return Scale(tuple(spelt[label] for label in sorted(times.keys() - typos)), ordered=False)
+
+
+def _without_outliers(labels: list[str], rare: set[str]) -> tuple[str, ...]:
+    """Leave out a 44 among ratings of 1 to 5, and codes such as 99 for a missing value."""
+    numbers = [float(label) for label in labels]
+    suspect = [label in rare or float(label) in _MISSING_CODES for label in labels]
+    usual = [number for number, odd in zip(numbers, suspect, strict=True) if not odd]
+    if len(usual) < 2:
+        return tuple(labels)
+    reach = usual[-1] - usual[0]
+    low, high = usual[0], usual[-1]
+    for number in numbers:
+        high = number if high < number <= high + reach else high
+    for number in reversed(numbers):
+        low = number if low - reach <= number < low else low
+    return tuple(label for label in labels if low <= float(label) <= high)
+
+
+def _one_slip(a: str, b: str) -> bool:
+    """Whether one letter is added, dropped, changed or swapped. Another digit is another label."""
+    start = next(
+        (at for at, (x, y) in enumerate(zip(a, b, strict=False)) if x != y), min(len(a), len(b))
+    )
+    x, y = a[start:], b[start:]
+    slips = x[1:] == y or x == y[1:] or (len(b) > 3 and (x[1:] == y[1:] or x[1::-1] + x[2:] == y))
+    return a != b and len(b) > 1 and slips and not (x[:1].isdigit() and y[:1].isdigit())
 
 
 def labels_of(grid: Grid, at: int, scale: Scale) -> "pd.Categorical[str]":
     """A column as labels of the scale, with gaps missing. Anything else is an error."""
-    codes, values = pd.factorize(grid.column(at))
-    ranks = {fold(label): rank for rank, label in enumerate(scale.labels)}
+    codes, values = pd.factorize(grid.cells[at])
     translated = []
     for code, value in enumerate(values):
-        if fold(value) not in ranks and not is_gap(value):
+        if fold(value) not in scale.ranks and not is_gap(value):
             raise InputError(
-                f"{shorten(value)!r} is not a label of the scale {listing(scale.labels)}.",
+                f"{shorten(value.strip())!r} is not a label of the scale {listing(scale.labels)}.",
                 place=grid.at(grid.cells.index[int(np.argmax(codes == code))], at),
-                fix="Correct or empty the cell, or give the scale with --labels.",
+                fix="Correct or empty the cell, translate it with --map, or give the scale with "
+                "--labels.",
             )
-        translated.append(ranks.get(fold(value), -1))
+        translated.append(scale.ranks.get(fold(value), -1))
     return pd.Categorical.from_codes(np.array(translated, dtype=int)[codes], pd.Index(scale.labels))

@@ -1,10 +1,9 @@
-"""Ratings files, read into the long table whatever their layout."""
+"""Ratings files, read into the long table."""
 
 import filecmp
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from fnmatch import fnmatchcase
 from pathlib import Path
 
 import pandas as pd
@@ -12,147 +11,103 @@ import pandas as pd
 from qa_audit.model.errors import InputError, count, listing
 from qa_audit.model.notices import note, warn
 from qa_audit.model.ratings import Ratings
-from qa_audit.model.scale import Scale
-from qa_audit.readers.grid import Grid, read_grids
-from qa_audit.readers.labels import ReadOptions, scale_from_values, share_in_scale, tally
-from qa_audit.readers.long_table import long_columns, read_long
-from qa_audit.readers.other_layouts import read_counts, scale_in_header, transposed
-from qa_audit.readers.rater_columns import rater_columns
-from qa_audit.readers.text import require_file
-from qa_audit.readers.wide_table import named, read_wide, without_totals
-from qa_audit.readers.workbook import is_workbook
+from qa_audit.readers.grid import Grid, plain_name
+from qa_audit.readers.labels import fits
+from qa_audit.readers.layouts import read_table
+from qa_audit.readers.ls_export import Export
+from qa_audit.readers.options import ReadOptions
+from qa_audit.readers.per_rater import read_per_rater
+from qa_audit.readers.rating_files import open_ratings
+from qa_audit.readers.repeats import merged
+from qa_audit.readers.text import bare, require_file
 
-LAYOUTS = ("wide", "long", "counts", "raters-in-rows")
 _UNNAMED_SHEET = re.compile(r"(sheet|sayfa|tabelle|feuil|hoja|blad|ark) ?1?", re.IGNORECASE)
 
 
-def read_ratings(sources: Sequence[Path | pd.DataFrame], options: ReadOptions) -> list[Ratings]:
+def read_ratings(sources: Sequence[Path] | pd.DataFrame, options: ReadOptions) -> list[Ratings]:
     """The benchmarks in some files. The same ratings given twice count once."""
-    if options.layout not in (None, *LAYOUTS):
-        raise InputError(f"There is no --layout {options.layout}.", fix=f"Use {listing(LAYOUTS)}.")
-    found: dict[str, Ratings] = {}
-    read: list[Path] = []
-    for source in sources:
-        if isinstance(source, Path):
-            require_file(source)
-            if any(filecmp.cmp(source, earlier, shallow=False) for earlier in read):
-                warn(f"{source} repeats a file that was already read, and counts once.")
-                continue
-            read.append(source)
-        for ratings in _read_source(source, options):
-            same = found.setdefault(ratings.benchmark, ratings)
-            if same is not ratings and same.digest() != ratings.digest():
-                raise InputError(
-                    f"An earlier file also holds a benchmark named {ratings.benchmark}.",
-                    place=source,
-                    fix="Rename one of them, or put all of its ratings in one file.",
-                )
-    for ratings in found.values():
+    if isinstance(sources, pd.DataFrame):
+        found = _read_tables("the DataFrame", [Grid.from_frame(sources, "ratings")], options)
+    elif options.per_rater:
+        paths = _distinct(sources, by_content=False)
+        found = read_per_rater({path: open_ratings(path, options) for path in paths}, options)
+    else:
+        by_name: dict[str, Ratings] = {}
+        for path in _distinct(sources, by_content=True):
+            tables = _read_tables(path, open_ratings(path, options), options)
+            if len(tables) == 1 and _UNNAMED_SHEET.fullmatch(tables[0].benchmark):
+                tables = [replace(tables[0], benchmark=bare(path).stem)]
+            for ratings in tables:
+                earlier = by_name.get(ratings.benchmark)
+                by_name[ratings.benchmark] = merged(earlier, ratings, path) if earlier else ratings
+        found = list(by_name.values())
+    for ratings in found:
         note(
             f"{ratings.benchmark}: read {count(len(ratings.table), 'rating')} of "
             f"{count(len(ratings.items), 'item')} by {count(len(ratings.raters), 'rater')}, "
             f"on the scale {listing(ratings.scale.labels)}."
         )
-    return list(found.values())
+    if len(found) > 1 and all(len(ratings.raters) == 1 for ratings in found) and len(sources) > 1:
+        warn("Each file is a benchmark of its own. If they are raters of one, add --per-rater.")
+    return found
 
 
-def _read_source(source: Path | pd.DataFrame, options: ReadOptions) -> list[Ratings]:
-    if isinstance(source, Path):
-        place, grids = str(source), _chosen_sheets(source, read_grids(source), options)
-    else:
-        place, grids = "the DataFrame", [Grid.from_frame(source, "ratings")]
-    if len(grids) > 1 and options.scale is None:
+def _distinct(paths: Sequence[Path], *, by_content: bool) -> list[Path]:
+    """Two raters' files can be alike, so those are only remarked on."""
+    kept: list[Path] = []
+    for path in paths:
+        require_file(path)
+        twin = next((other for other in kept if filecmp.cmp(path, other, shallow=False)), None)
+        if twin and (by_content or path.samefile(twin)):
+            warn(f"{path} repeats a file that was already read, and counts once.")
+            continue
+        if twin:
+            warn(f"{path} is the same as {twin}. If it is a copy, agreement is overstated.")
+        kept.append(path)
+    return kept
+
+
+def _read_tables(
+    place: object, tables: Sequence[Grid | Export], options: ReadOptions
+) -> list[Ratings]:
+    sheets = [table for table in tables if isinstance(table, Grid)] if len(tables) > 1 else []
+    if options.scale is None:
         # One scale serves a workbook, or the numbers on an overview sheet would pass for labels.
-        fitting = (s for s in options.known_scales if any(_holds(grid, s) for grid in grids))
+        fitting = (
+            s
+            for s in options.known_scales
+            if any(fits(g.headed, at, s) for g in sheets for at in g.columns)
+        )
         options = replace(options, scale=next(fitting, None))
     found, without = [], []
-    for grid in grids:
-        wanted = len(grid.cells) and (len(grids) == 1 or _has_named_columns(grid, options))
-        tables = [r for r in (read_grid(grid, options) if wanted else []) if len(r.table)]
-        found += tables
-        without += [] if tables else [grid.name]
+    for table in tables:
+        wanted = table not in sheets or _has_named_columns(table, options)
+        read = [
+            ratings
+            for ratings in (read_table(table, options) if wanted else [])
+            if len(ratings.table)
+        ]
+        found += read
+        without += [table.name] if isinstance(table, Grid) and not read else []
     if not found:
         scale = f" of the scale {listing(options.scale.labels)}" if options.scale else ""
         raise InputError(
             f"No column holds ratings{scale}.",
             place=place,
             fix="Name the raters' columns with --raters, or those of a long table with --item, "
-            "--rater and --value. Give the scale with --labels.",
+            "--rater and --value. Give the scale with --labels, and another shape with --layout "
+            "or --per-rater.",
         )
     if without:
-        note(f"{place}: sheets left out, having no rater column: {listing(without, 100)}.")
-    if (
-        len(found) == 1
-        and _UNNAMED_SHEET.fullmatch(found[0].benchmark)
-        and isinstance(source, Path)
-    ):
-        return [replace(found[0], benchmark=source.stem)]
+        note(f"{place}: sheets left out, having no ratings: {listing(without, 100)}.")
     return found
 
 
-def _chosen_sheets(path: Path, grids: list[Grid], options: ReadOptions) -> list[Grid]:
-    if not options.sheets or not is_workbook(path):
-        return grids
-    names = [grid.name for grid in grids]
-    chosen = set()
-    for pattern in options.sheets:
-        matches = {name for name in names if name == pattern or fnmatchcase(name, pattern)}
-        if not matches:
-            raise InputError(
-                f"No sheet matches {pattern}.",
-                place=path,
-                fix=f"Its sheets are {listing(names, 100)}.",
-            )
-        chosen |= matches
-    if len(chosen) < len(names):
-        others = (name for name in names if name not in chosen)
-        note(f"{path}: sheets left out by --sheet: {listing(others, 100)}.")
-    return [grid for grid in grids if grid.name in chosen]
-
-
-def _holds(grid: Grid, scale: Scale) -> bool:
-    return len(grid.cells) > 1 and _fits(grid, list(range(grid.cells.shape[1])), scale)
-
-
-def _has_named_columns(grid: Grid, options: ReadOptions) -> bool:
+def _has_named_columns(table: Grid | Export, options: ReadOptions) -> bool:
     """A sheet with only some of the columns that the user named is read, and so reported."""
-    wanted = {name.casefold() for name in (*options.raters, options.rater, options.value) if name}
-    return not wanted or bool(wanted & {cell.casefold() for cell in grid.first_row})
-
-
-def read_grid(grid: Grid, options: ReadOptions) -> list[Ratings]:
-    scales = (options.scale,) if options.scale else options.known_scales
-    headed = grid.with_header()
-    if options.layout in (None, "long") and not options.raters:
-        columns = long_columns(headed, options)
-        if columns is not None:
-            scale = _scale(headed, [columns.value], options)
-            return read_long(headed, columns, scale) if scale else []
-    counted = scale_in_header(headed, scales)
-    if options.layout == "counts" or (counted and options.layout is None):
-        return [read_counts(without_totals(headed), options.scale or counted, options)]
-    if options.layout == "raters-in-rows":
-        grid = transposed(grid)
-    # A scale of numbers says little about which columns are labels, unless the user gave it.
-    for known in (*scales, *([] if options.scale else [None])):
-        table = named(grid, known)
-        raters = rater_columns(table, options, known)
-        if raters and (known is None or known is options.scale or _fits(table, raters, known)):
-            table = without_totals(table, known)
-            scale = known or _scale(table, raters, replace(options, known_scales=()))
-            return read_wide(table, raters, scale, options) if scale else []
-    return []
-
-
-def _fits(grid: Grid, columns: list[int], scale: Scale) -> bool:
-    return max(share_in_scale(grid.column(at), scale) for at in columns) >= 0.5
-
-
-def _scale(grid: Grid, columns: list[int], options: ReadOptions) -> Scale | None:
-    """The scale that was given, else a known one that fits, else the values' own."""
-    known = (scale for scale in options.known_scales if _fits(grid, columns, scale))
-    scale = options.scale or next(known, None)
-    if scale is not None:
-        return scale
-    values = {value for at in columns for value in tally(grid.column(at))}
-    return scale_from_values(values, options.needs_order, grid.place) if values else None
+    wanted = {plain_name(name) for name in (*options.raters, options.rater, options.value) if name}
+    return (
+        not wanted
+        or isinstance(table, Export)
+        or bool(wanted & set(map(plain_name, table.first_row)))
+    )

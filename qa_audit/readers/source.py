@@ -2,32 +2,69 @@
 
 import base64
 import math
+from abc import ABC, abstractmethod
+from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
 from datetime import date, time
+from itertools import islice
 from typing import Any
 
 from qa_audit.model.errors import AuditError
 from qa_audit.model.items import Fields
+from qa_audit.readers.limits import check_item
 
 
-@dataclass(frozen=True)
-class Source:
-    # Starts a new pass over the rows at each call.
-    rows: Callable[[], Iterator[Fields]]
-    # What pins down its content, for the manifest: a hash, or a hub revision.
-    identity: dict[str, str | None]
-    class_names: dict[str, list[str]] = field(default_factory=dict)
+class Source(ABC):
+    """Rows are streamed. A format overrides `count` and `pick` where it can do better."""
+
+    def __init__(self, place: object) -> None:
+        self.place = str(place)
+        # The columns, where the format fixes them, and the names of their integer classes.
+        self.columns: tuple[str, ...] | None = None
+        self.class_names: dict[str, list[str]] = {}
+
+    @abstractmethod
+    def rows(self) -> Iterator[Fields]:
+        """Start a new pass. A row that cannot be read is an error."""
+
+    def count(self) -> int:
+        return sum(1 for _ in self.rows())
+
+    def pick(self, numbers: Sequence[int]) -> Iterator[Fields]:
+        """The rows with these numbers, which ascend."""
+        wanted = set(numbers)
+        rows = (fields for number, fields in enumerate(self.rows()) if number in wanted)
+        return islice(rows, len(wanted))
 
     def take(self, numbers: Sequence[int]) -> list[Fields]:
-        """The rows with these numbers, in this order."""
-        wanted, found = set(numbers), {}
-        for number, fields in enumerate(self.rows()):
-            if number in wanted:
-                found[number] = as_json(fields)
-                if len(found) == len(wanted):
-                    return [found[number] for number in numbers]
-        raise AuditError("The benchmark changed while it was being read.", fix="Run it again.")
+        """The rows with these numbers, in this order, as JSON values."""
+        ascending = sorted(numbers)
+        found = dict(zip(ascending, self.pick(ascending), strict=False))
+        if len(found) < len(numbers):
+            raise AuditError(
+                "It changed while it was being read.", place=self.place, fix="Run it again."
+            )
+        for number, fields in found.items():
+            check_item(fields, f"{self.place}, row {number}")
+        return [as_json(found[number]) for number in numbers]
+
+
+class RowsSource(Source):
+    """Rows that can only be read in order."""
+
+    def __init__(self, place: object, read: Callable[[], Iterator[Fields]]) -> None:
+        super().__init__(place)
+        self._read = read
+
+    def rows(self) -> Iterator[Fields]:
+        return self._read()
+
+
+def within(numbers: Sequence[int], start: int, size: int) -> list[int]:
+    """Of some ascending row numbers, those in a block, counted from its start."""
+    return [
+        n - start for n in numbers[bisect_left(numbers, start) : bisect_left(numbers, start + size)]
+    ]
 
 
 def as_json(value: Any) -> Any:

@@ -2,56 +2,53 @@
 
 import re
 from collections import Counter
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from qa_audit.model.errors import InputError, count, listing
-from qa_audit.model.notices import note, warn
+from qa_audit.model.notices import note
 from qa_audit.model.ratings import Ratings
 from qa_audit.model.scale import Scale, as_number, fold
-from qa_audit.readers.grid import Grid
-from qa_audit.readers.labels import ReadOptions, is_gap, labels_of, tally
-from qa_audit.readers.long_table import ITEM, item_columns, item_keys, require_filled
-from qa_audit.readers.repeats import latest_answers
+from qa_audit.readers.grid import Grid, plain_name
+from qa_audit.readers.keys import ITEM, item_columns, item_keys, require_filled
+from qa_audit.readers.labels import is_gap, labels_of, seen_values
+from qa_audit.readers.options import ReadOptions
+from qa_audit.readers.repeats import benchmarks_of
 
-_TOTALS = r"(grand )?(totals?|sums?|means?|averages?|avg)\s*:?"
 _RATER_NAME = re.compile(r"(rater|annotator|coder|judge|observer)s?[\W_]*\w{0,3}", re.IGNORECASE)
 
 
 def named(grid: Grid, scale: Scale | None) -> Grid:
     """Take the first row for names only where it differs in kind from the rest."""
-    body = grid.with_header()
-    if grid.has_header:
-        return body
+    if grid.has_header is not None:
+        return grid.headed if grid.has_header else grid.headless
     as_data = as_names = 0
     for at, cell in enumerate(grid.first_row):
-        values = {fold(value) for value in tally(body.column(at).iloc[:500], scale)}
+        # A header that is repeated further down is no value of its column.
+        seen = seen_values(grid.headed, at, scale)
+        values = {fold(value) for value in seen if len(value) <= 100}
         if is_gap(cell, scale) or not values:
             continue
         if scale is not None:
-            labels = {fold(label) for label in scale.labels}
-            holds_labels, same_kind = bool(values & labels), fold(cell) in labels
-        elif all(as_number(value) is not None for value in values):
-            holds_labels, same_kind = True, as_number(cell) is not None
+            holds_labels, same_kind = bool(values & scale.ranks.keys()), fold(cell) in scale.ranks
+        elif sum(n for value, n in seen.items() if as_number(fold(value)) is not None) > 0.8 * sum(
+            seen.values()
+        ):
+            holds_labels, same_kind = True, as_number(fold(cell)) is not None
         else:
-            holds_labels, same_kind = len(values) < len(body.cells) / 2, fold(cell) in values
+            holds_labels = len(values) < len(grid.cells) / 2
+            same_kind = fold(cell) in values and not _RATER_NAME.fullmatch(cell)
         as_data += holds_labels and same_kind
         as_names += holds_labels and not same_kind
-    return grid.without_header() if as_data > as_names else body
-
-
-def without_totals(grid: Grid, scale: Scale | None = None) -> Grid:
-    last = grid.cells.tail(5)
-    totals = last.index[last.iloc[:, 0].str.strip().str.fullmatch(_TOTALS, case=False)]
-    if scale is not None and as_number(scale.labels[0]) is None:
-        # In a word list, "mean" is an item like any other.
-        totals = totals[[not any(map(scale.match, last.loc[row])) for row in totals]]
-    if totals.empty:
-        return grid
-    warn(f"{grid.place}: left out the totals in row {listing(totals)}.")
-    return replace(grid, cells=grid.cells.drop(totals))
+    # Items or raters may be numbered 1, 2, 3... along the top, past any label.
+    numbered = [cell for cell in grid.first_row if cell.isdigit()]
+    counting = len(numbered) > 2 and numbered == [
+        str(int(numbered[0]) + n) for n in range(len(numbered))
+    ]
+    beyond = counting and not any(numbered[-1] in values for values in grid.headed.glance[1:])
+    usual = any(plain_name(cell) in ITEM for cell in grid.first_row)
+    return grid.headless if as_data > as_names and not (beyond or usual) else grid.headed
 
 
 def read_wide(grid: Grid, raters: list[int], scale: Scale, options: ReadOptions) -> list[Ratings]:
@@ -70,7 +67,11 @@ def read_wide(grid: Grid, raters: list[int], scale: Scale, options: ReadOptions)
     item = _item_columns(grid, options, rated, benchmark)
     for at in (*item[:1], *([] if benchmark is None else [benchmark])):
         require_filled(grid, at, rated)
-    keys = item_keys(grid, item) if item else pd.Series(range(len(codes))).astype(str)
+    keys = (
+        item_keys(grid, item)
+        if item
+        else pd.Series(range(len(codes)), grid.cells.index).astype(str)
+    )
     rows, columns = np.nonzero(codes >= 0)
     table = pd.DataFrame(
         {
@@ -81,18 +82,12 @@ def read_wide(grid: Grid, raters: list[int], scale: Scale, options: ReadOptions)
         index=grid.cells.index[rows],
     )
     key = tuple(grid.header[at] for at in item)
-    unused = [name for at, name in enumerate(grid.header) if at not in (*raters, *item, benchmark)]
     note(
         f"{grid.place}: wide table, with raters in {listing(names)} and items "
         + (f"in {' + '.join(key)}." if key else "by row.")
-        + (f" Columns left out: {listing(unused, 30)}." if unused else "")
-        + (f" {count(int((~rated).sum()), 'row')} without a label." if not rated.all() else "")
+        + grid.left_out((*raters, *item, benchmark), int((~rated).sum()))
     )
-    parts = [(grid.name, table)]
-    if benchmark is not None:
-        groups = table.groupby(grid.column(benchmark).to_numpy()[rows], sort=False)
-        parts = [(str(name), part) for name, part in groups]
-    return [Ratings(name, scale, latest_answers(part, scale, grid), key) for name, part in parts]
+    return benchmarks_of(table, scale, grid, keys, key, benchmark)
 
 
 def _item_columns(
@@ -100,7 +95,7 @@ def _item_columns(
 ) -> tuple[int, ...]:
     """A benchmark's own `id` often repeats, and then each row is still an item of its own."""
     item = item_columns(grid, options, ITEM)
-    if options.item or not item or grid.header[item[0]].casefold() in ("item", "item_id"):
+    if options.item or not item or plain_name(grid.header[item[0]]) in ("item", "item_id"):
         return item
     keys = item_keys(grid, item if benchmark is None else (benchmark, *item))[rated]
     return item if keys.is_unique and (grid.column(item[0])[rated] != "").all() else ()

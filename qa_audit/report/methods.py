@@ -112,6 +112,12 @@ def _sampling(results: Results, manifests: Sequence[Manifest]) -> Iterator[Piece
             )
             yield from (Cite(_STUDY), ".")
     for manifest in manifests:
+        if manifest.stratify:
+            yield (
+                f"The sample of {manifest.name} was stratified by {manifest.stratify} in "
+                "proportion "
+                "to the strata's sizes, which also weight its proportions."
+            )
         if manifest.where:
             conditions = joined([f"“{condition}”" for condition in manifest.where])
             yield f"In {manifest.name}, only items that meet {conditions} were counted."

@@ -2,12 +2,14 @@
 
 import operator
 import re
+import sys
+from array import array
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from qa_audit.model.errors import InputError, listing, shorten
-from qa_audit.model.fields import ABSENT, as_text, is_empty, leaves, lookup, unpacked
+from qa_audit.model.fields import ABSENT, as_text, is_empty, leaves, lookup, stratum_of, unpacked
 from qa_audit.model.items import Fields
 from qa_audit.model.scale import as_number
 
@@ -20,6 +22,7 @@ _ORDERINGS: dict[str, Callable[[float, float], bool]] = {
     ">": operator.gt,
     ">=": operator.ge,
 }
+_LONGEST_STRATUM = 200
 _FORMS = (
     "Write FIELD=VALUE, FIELD!=VALUE, FIELD>NUMBER (or <, <=, >=), 'FIELD is empty' or "
     "'FIELD is not empty', and repeat --where for each condition that must hold."
@@ -79,27 +82,34 @@ class Condition:
         return number is not None and _ORDERINGS[self.test](number, float(self.value))
 
 
-def matching_rows(rows: Iterable[Fields], conditions: Sequence[Condition]) -> tuple[list[int], int]:
-    """The numbers of the rows that meet every condition, and how many rows there were."""
-    kept: list[int] = []
-    unseen = {condition.path for condition in conditions}
+def matching_rows(
+    rows: Iterable[Fields], conditions: Sequence[Condition], stratify: str | None = None
+) -> tuple[Sequence[int], int, list[str]]:
+    """The numbers of the rows that meet every condition, how many rows there were, and each
+    kept row's value of the field `stratify`."""
+    kept, strata = array("q"), []
+    unseen = {condition.path for condition in conditions} | ({stratify} if stratify else set())
     columns: list[str] = []
     total = 0
     for number, fields in enumerate(rows):
         total += 1
         columns = columns or list(fields)
-        passed = True
-        for condition in conditions:
-            value = lookup(fields, condition.path)
-            if value is not ABSENT:
-                unseen.discard(condition.path)
-            passed = passed and condition.holds(value, number)
-        if passed:
+        if unseen:
+            unseen = {path for path in unseen if lookup(fields, path) is ABSENT}
+        if all(condition.holds(lookup(fields, condition.path), number) for condition in conditions):
             kept.append(number)
+            if stratify:
+                strata.append(sys.intern(stratum_of(fields, stratify)))
+                if len(strata[-1]) > _LONGEST_STRATUM:
+                    raise InputError(
+                        f"{stratify} holds long text in row {number}, not the name of a group.",
+                        place="--stratify",
+                        fix="Choose a column such as a subject or a source.",
+                    )
     if unseen and total:
         raise InputError(
             f"No row has a field {listing(sorted(unseen))}.",
-            place="--where",
+            place="--stratify" if stratify in unseen else "--where",
             fix=f"The columns are {listing(columns, 30)}. Name a nested field as answers.text.",
         )
-    return kept, total
+    return kept, total, strata

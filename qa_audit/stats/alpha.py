@@ -54,4 +54,4 @@ def weighted_alphas(vectors: Floats, weights: Floats, metric: Metric) -> Floats:
         expected = ((distances @ totals) * totals).sum(axis=0)
     defined = ((totals > 0).sum(axis=0) > 1) & (expected > 0)
     ratio = np.divide(observed, expected, out=np.full(len(expected), np.nan), where=defined)
-    return np.asarray(1 - (ratings - 1) * ratio)
+    return np.asarray(np.minimum(1 - (ratings - 1) * ratio, 1))

@@ -1,6 +1,6 @@
 """Everything that is reported about one benchmark."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from qa_audit.model.errors import InputError
 from qa_audit.model.ratings import Ratings
@@ -21,7 +21,9 @@ def score_benchmark(
     sampled: int | None = None,
     construction: str | None = None,
     errors: Sequence[tuple[str, ...]] = (),
+    strata: Sequence[tuple[int, Collection[str]]] = (),
 ) -> BenchmarkResult:
+    """`strata` gives each stratum's size in the benchmark and its items. Alpha ignores them."""
     labels = ratings.scale.labels
     metric = Metric(parameters.metric, ratings.scale.values)
     if metric.name == "ratio" and min(metric.values) < 0:
@@ -30,8 +32,11 @@ def score_benchmark(
             place=ratings.benchmark,
             fix="Use --metric interval.",
         )
-    patterns = Patterns.of(ratings.counts())
-    proportions = label_proportions(patterns)
+    counts = ratings.counts()
+    patterns = Patterns.of(counts)
+    parts = [(size, Patterns.of(counts[ratings.items.isin(items)])) for size, items in strata]
+    parts = parts or [(1, patterns)]
+    proportions = label_proportions(parts)
     graded = ratings.scale.ordered and len(labels) > 1
     return BenchmarkResult(
         name=ratings.benchmark,
@@ -49,7 +54,7 @@ def score_benchmark(
         proportions=dict(zip(labels, proportions, strict=True)),
         coefficients=coefficients(ratings, patterns, metric),
         by_rater=rater_proportions(ratings),
-        findings=findings(patterns, ratings.scale, proportions[0], population, errors)
+        findings=findings(parts, ratings.scale, proportions[0], population, errors)
         if graded
         else None,
     )

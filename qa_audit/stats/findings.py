@@ -9,11 +9,11 @@ from qa_audit.model.ratings import Ratings
 from qa_audit.model.results import ErrorShare, Estimate, Findings, RaterResult
 from qa_audit.model.scale import ErrorType, Scale
 from qa_audit.stats.patterns import Floats, Patterns
-from qa_audit.stats.proportions import mean_share
+from qa_audit.stats.proportions import Strata, item_share, wilson
 
 
 def findings(
-    patterns: Patterns,
+    strata: Strata,
     scale: Scale,
     worst_share: Estimate,
     population: int | None,
@@ -22,30 +22,30 @@ def findings(
     """`errors` holds the error types of each flawed rating that names any."""
     bounds = (worst_share.value, worst_share.low, worst_share.high)
     return Findings(
-        flawed=_by_rule(patterns.vectors[:, :-1].sum(axis=1), patterns),
-        worst=_by_rule(patterns.vectors[:, 0], patterns),
+        flawed=_by_rule(strata, slice(-1)),
+        worst=_by_rule(strata, slice(1)),
         estimated_worst_items=Estimate(
             *(
                 None if share is None or population is None else share * population
                 for share in bounds
             )
         ),
-        flawed_ratings=int(patterns.totals[:-1].sum()),
+        flawed_ratings=int(sum(patterns.totals[:-1].sum() for _, patterns in strata)),
         described_ratings=len(errors),
         error_types=_error_shares(scale, errors),
     )
 
 
-def _by_rule(votes: Floats, patterns: Patterns) -> dict[str, Estimate]:
-    """The share of items on which any rater, a strict majority, or every rater voted so."""
-    rules = {
-        "any": votes > 0,
-        "majority": votes > patterns.sizes / 2,
-        "unanimous": votes == patterns.sizes,
-    }
+def _by_rule(strata: Strata, labels: slice) -> dict[str, Estimate]:
+    """The share of items given one of some labels by any rater, a strict majority, or all."""
+
+    def votes(patterns: Patterns) -> Floats:
+        return np.asarray(patterns.vectors[:, labels].sum(axis=1))
+
     return {
-        rule: mean_share(met.astype(float), patterns.weights, patterns.items)
-        for rule, met in rules.items()
+        "any": item_share(strata, lambda p: votes(p) > 0),
+        "majority": item_share(strata, lambda p: votes(p) > p.sizes / 2),
+        "unanimous": item_share(strata, lambda p: votes(p) == p.sizes),
     }
 
 
@@ -79,6 +79,6 @@ def rater_proportions(ratings: Ratings) -> tuple[RaterResult, ...]:
     results = []
     for name, row in sorted(zip(names, counts, strict=True), key=lambda pair: pair[0]):
         total = int(row.sum())
-        shares = (mean_share(np.array([1.0, 0.0]), np.array([n, total - n]), total) for n in row)
+        shares = (wilson(int(n) / total, total, total) for n in row)
         results.append(RaterResult(name, total, dict(zip(labels, shares, strict=True))))
     return tuple(results)

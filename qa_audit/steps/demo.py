@@ -95,7 +95,7 @@ def _replay_labels(connection: Connection, workspace: Workspace, pushed: PushRes
     with (EXAMPLE / "labels.csv").open(encoding="utf-8", newline="") as file:
         rows = {(row["benchmark"], row["id"]): row for row in csv.DictReader(file)}
     for email in dict.fromkeys(project.annotator for project in pushed.projects):
-        sign_up(pushed.invite_url, str(email), secrets.token_urlsafe(18))
+        sign_up(str(pushed.invite_url), str(email), secrets.token_urlsafe(18))
     with closing(Client(connection)) as client:
         users = {email: user for user, email in client.emails().items()}
         for project in pushed.projects:

@@ -1,9 +1,11 @@
 """Drawing one benchmark's sample by its recipe, and working out how to show it."""
 
+from collections import Counter
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import islice
 
-from qa_audit.model.errors import InputError, count
+from qa_audit.model.errors import InputError, count, listing
 from qa_audit.model.fields import lookup
 from qa_audit.model.items import Item, Manifest, Sample
 from qa_audit.model.notices import note, progress, warn
@@ -11,17 +13,22 @@ from qa_audit.model.results import check_seed
 from qa_audit.model.view import Layout
 from qa_audit.readers.source import Source, as_json
 from qa_audit.sampling.draw import RULE, SMALL_SAMPLE, draw, sample_size, widest_margin
+from qa_audit.sampling.strata import stratified_draw
 from qa_audit.sampling.where import Condition, matching_rows
+from qa_audit.steps.sources import Identity
 from qa_audit.views.options import gold_positions, settle_keys
 from qa_audit.views.recognise import recognise
 from qa_audit.workspace.config import Recipe
 
 _KEY_EVIDENCE = 20_000
+_MOST_MISSED = 0.25
 
 
 def check_recipe(name: str, recipe: Recipe) -> None:
     if recipe.all and recipe.n is not None:
         raise InputError("--all and --n exclude each other.", place=name, fix="Give one of them.")
+    if recipe.all and recipe.stratify:
+        raise InputError("--all draws nothing to stratify.", place=name, fix="Give one of them.")
     if recipe.n is not None and recipe.n < 1:
         raise InputError(f"--n is {recipe.n}.", place=name, fix="Draw at least one item.")
     if recipe.population is not None and not recipe.all:
@@ -32,18 +39,11 @@ def check_recipe(name: str, recipe: Recipe) -> None:
         )
 
 
-def draw_sample(name: str, recipe: Recipe, source: Source, default_seed: int) -> Sample:
-    conditions = [Condition.parse(text) for text in recipe.where]
+def draw_sample(
+    name: str, recipe: Recipe, source: Source, identity: Callable[[], Identity], default_seed: int
+) -> Sample:
     progress(f"Reading {name}")
-    rows, total = matching_rows(source.rows(), conditions)
-    if not rows:
-        raise InputError(
-            f"None of the {count(total, 'row')} meets --where." if total else "There are no rows.",
-            place=recipe.source,
-            fix="Values are compared exactly, letter case included."
-            if total
-            else "Check the file.",
-        )
+    rows, total, strata = _counted_rows(name, recipe, source)
     population = len(rows) if recipe.population is None else recipe.population
     if population < len(rows):
         raise InputError(
@@ -51,49 +51,102 @@ def draw_sample(name: str, recipe: Recipe, source: Source, default_seed: int) ->
             place=name,
             fix="Give the size of the whole benchmark.",
         )
+    seed = None if recipe.all else check_seed(default_seed if recipe.seed is None else recipe.seed)
+    size = recipe.n or sample_size(population)
+    positions: Sequence[int] = range(len(rows))
+    if seed is not None:
+        positions = stratified_draw(strata, size, seed) if strata else draw(population, size, seed)
+    _comment_on_size(name, recipe, len(positions), population)
+    progress(f"Taking the sample from {name}")
+    chosen = [rows[at] for at in positions]
+    items = tuple(map(Item.from_row, chosen, source.take(chosen)))
+    columns = list(dict.fromkeys(column for item in items for column in item.fields))
+    for column in columns:
+        if any("\ud800" <= character <= "\udfff" for character in column):
+            raise InputError(
+                f"The column name {column!a} is not valid Unicode.",
+                place=source.place,
+                fix="Rename it.",
+            )
+    note(f"{name}: read {count(total, 'row')} with the columns {listing(columns, 30)}.")
+    manifest = Manifest(
+        name=name,
+        source={"location": recipe.source, **identity()},
+        where=list(recipe.where),
+        source_rows=total,
+        population=population,
+        items=len(items),
+        rule="all" if recipe.all else "fixed-n" if recipe.n else RULE,
+        seed=seed,
+        stratify=recipe.stratify,
+        strata=_described_strata(name, strata, positions),
+        class_names=source.class_names,
+    )
+    return Sample(manifest, items)
+
+
+def _counted_rows(
+    name: str, recipe: Recipe, source: Source
+) -> tuple[Sequence[int], int, list[str]]:
+    """The rows that meet the filter, how many rows there are, and each kept row's stratum."""
+    conditions = [Condition.parse(text) for text in recipe.where]
+    rows: Sequence[int]
+    strata: list[str] = []
+    if conditions or recipe.stratify:
+        rows, total, strata = matching_rows(source.rows(), conditions, recipe.stratify)
+    else:
+        total = source.count()
+        rows = range(total)
+    if not rows:
+        raise InputError(
+            f"None of the {count(total, 'row')} meets --where." if total else "There are no rows.",
+            place=source.place,
+            fix="Values are compared exactly, letter case included."
+            if total
+            else "Check the file.",
+        )
     if conditions:
         note(f"{name}: {len(rows):,} of {count(total, 'row')} meet --where.")
-    seed = None
-    if not recipe.all:
-        seed = check_seed(default_seed if recipe.seed is None else recipe.seed)
-        if recipe.n is not None and recipe.n > population:
-            warn(f"{name} has only {count(population, 'item')}, so all are drawn.")
-        rows = [rows[at] for at in draw(population, recipe.n or sample_size(population), seed)]
-    elif recipe.population is None:
+    return rows, total, strata
+
+
+def _comment_on_size(name: str, recipe: Recipe, size: int, population: int) -> None:
+    if recipe.n is not None and recipe.n > population:
+        warn(f"{name} has only {count(population, 'item')}, so all are drawn.")
+    if recipe.all and recipe.population is None:
         note(
             f"{name}: taking these {count(population, 'row')} as the whole benchmark. "
             "If they are a sample of a larger one, give its size with --population."
         )
-    if len(rows) < min(SMALL_SAMPLE, population):
+    if size < min(SMALL_SAMPLE, population):
         warn(
-            f"{name}: a sample of {count(len(rows), 'item')} is too small to say much. A share may "
-            f"be off by {widest_margin(len(rows)) * 100:.0f} points, and alpha by more."
+            f"{name}: a sample of {count(size, 'item')} is too small to say much. A share may "
+            f"be off by {widest_margin(size) * 100:.0f} points, and alpha by more."
             + ("" if recipe.all else f" Consider --n {min(population, 100)}.")
         )
-    elif len(rows) < SMALL_SAMPLE:
-        warn(
-            f"{name}: {count(len(rows), 'item')} is too small a number to say much about agreement."
+    elif size < SMALL_SAMPLE:
+        warn(f"{name}: {count(size, 'item')} is too small a number to say much about agreement.")
+
+
+def _described_strata(
+    name: str, strata: Sequence[str], positions: Sequence[int]
+) -> dict[str, dict[str, int]]:
+    sizes, drawn = Counter(strata), Counter(strata[at] for at in positions if strata)
+    missed = sorted(sizes.keys() - drawn.keys())
+    share = sum(sizes[value] for value in missed) / max(1, len(strata))
+    if share > _MOST_MISSED:
+        raise InputError(
+            f"There are {len(sizes):,} strata for {count(len(positions), 'item')}, so {share:.0%} "
+            "of the benchmark could never be drawn.",
+            place=name,
+            fix="Raise --n, or stratify by a column with fewer values.",
         )
-    manifest = Manifest(
-        name=name,
-        source={"location": recipe.source, **source.identity},
-        where=list(recipe.where),
-        source_rows=total,
-        population=population,
-        items=len(rows),
-        rule="all" if recipe.all else "fixed-n" if recipe.n else RULE,
-        seed=seed,
-        class_names=source.class_names,
-    )
-    items = tuple(map(Item.from_row, rows, source.take(rows)))
-    for column in {column for item in items for column in item.fields}:
-        if any("\ud800" <= character <= "\udfff" for character in column):
-            raise InputError(
-                f"The column name {column!a} is not valid Unicode.",
-                place=recipe.source,
-                fix="Rename it.",
-            )
-    return Sample(manifest, items)
+    if missed:
+        warn(
+            f"{name}: too small for any item, and so not described by the results: "
+            f"{listing(missed)} ({share:.1%} of the benchmark). A larger --n would reach them."
+        )
+    return {value: {"population": sizes[value], "items": drawn[value]} for value in sorted(sizes)}
 
 
 def layout_for(sample: Sample, source: Source, configured: Layout | None) -> Layout:

@@ -2,20 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime
 from pathlib import Path
+from typing import Unpack
 
-from qa_audit.model.errors import InputError, count, listing
-from qa_audit.model.log import RATED, Entry, standing
+from qa_audit.model.errors import InputError, listing
 from qa_audit.model.notices import warn
 from qa_audit.model.ratings import Ratings
 from qa_audit.model.record import Record
 from qa_audit.model.results import CONSTRUCTIONS
 from qa_audit.model.scale import DEFAULT_SCALE, Scale
-from qa_audit.readers.labels import ReadOptions
 from qa_audit.readers.ratings import read_ratings
 from qa_audit.steps.arguments import check_choice, several
-from qa_audit.steps.attaching import item_ids
+from qa_audit.steps.attaching import sample_rated
+from qa_audit.steps.import_entries import ImportedBenchmark, new_entries
+from qa_audit.steps.reading import Reading, read_options
 from qa_audit.workspace.config import Config, Recipe, read_config
 from qa_audit.workspace.editing import record_benchmark, record_construction, record_scale
 from qa_audit.workspace.paths import CONFIG, Workspace
@@ -23,17 +23,6 @@ from qa_audit.workspace.projects import is_in_use
 from qa_audit.workspace.ratings_log import append_log, read_log
 from qa_audit.workspace.roster import EMAIL, Roster
 from qa_audit.workspace.samples import read_sample
-
-
-@dataclass(frozen=True)
-class ImportedBenchmark:
-    name: str
-    items: int
-    raters: int
-    ratings: int
-    # Ratings that the log lacked, and those that replace another label by the same rater.
-    added: int
-    revised: int
 
 
 @dataclass(frozen=True)
@@ -47,28 +36,16 @@ def import_ratings(
     workspace: str | Path | None = None,
     name: str | None = None,
     construction: str | None = None,
-    sheet: str | Sequence[str] = (),
     labels: Sequence[str] = (),
-    layout: str | None = None,
-    item: str | Sequence[str] = (),
-    rater: str | None = None,
-    value: str | None = None,
-    raters: Sequence[str] = (),
+    **reading: Unpack[Reading],
 ) -> Imported:
     """Append the files' ratings to the log. Nothing is stored unless every file can be read."""
     check_choice("--construction", construction, CONSTRUCTIONS)
     found = Workspace.find(workspace)
     known = (read_config(found).scale if found else DEFAULT_SCALE,)
-    columns = ReadOptions(
-        layout=layout,
-        item=several(item),
-        rater=rater,
-        value=value,
-        raters=several(raters),
-        sheets=several(sheet),
-    )
-    options = columns.on(Scale(several(labels)) if labels else None, known, needs_order=True)
-    tables = read_ratings([Path(file) for file in several(files)], options)
+    options = read_options(reading, labels, known, needs_order=True)
+    paths = [Path(file) for file in several(files)]
+    tables = read_ratings(paths, options)
     if name is not None:
         if len(tables) != 1:
             raise InputError(
@@ -79,9 +56,19 @@ def import_ratings(
     with space.locked():
         config, roster = read_config(space), Roster(space)
         scale = _common_scale(space, config, tables, ordered_by_user=bool(labels))
+        if name is None:
+            tables = _renamed_for_samples(space, config, tables)
         for table in tables:
             config.check_new_name(table.benchmark, *(other.benchmark for other in tables))
-        planned = [_entries(space, roster, table, scale) for table in tables]
+        logs = {table.benchmark: read_log(space, table.benchmark) for table in tables}
+        planned = []
+        for table in tables:
+            planned.append(
+                new_entries(
+                    table, read_sample(space, table.benchmark), logs[table.benchmark], roster, scale
+                )
+            )
+            logs[table.benchmark] += planned[-1][1]
         if scale.labels != config.scale.labels:
             record_scale(space, scale.labels)
             warn(f"The scale in {CONFIG} is now {listing(scale.labels)}, worst first.")
@@ -94,6 +81,18 @@ def import_ratings(
                 record_construction(space, summary.name, construction)
             append_log(space, summary.name, entries)
     return Imported(tuple(summary for summary, _ in planned))
+
+
+def _renamed_for_samples(
+    workspace: Workspace, config: Config, tables: Sequence[Ratings]
+) -> list[Ratings]:
+    unknown = any(table.benchmark not in config.benchmarks for table in tables)
+    samples = [s for name in config.benchmarks if unknown and (s := read_sample(workspace, name))]
+    renamed = []
+    for table in tables:
+        sample = None if table.benchmark in config.benchmarks else sample_rated(table, samples)
+        renamed.append(replace(table, benchmark=sample.manifest.name) if sample else table)
+    return renamed
 
 
 def _common_scale(
@@ -115,50 +114,3 @@ def _common_scale(
     if len(theirs) < 2:
         raise InputError("These ratings use one label only.", fix="Give the scale with --labels.")
     return tables[0].scale
-
-
-def _entries(
-    workspace: Workspace, roster: Roster, ratings: Ratings, scale: Scale
-) -> tuple[ImportedBenchmark, list[Entry]]:
-    name = ratings.benchmark
-    if not ratings.raters_known:
-        raise InputError(
-            "A table of counts does not say who gave each label, which the log needs.",
-            place=name,
-            fix="Score it directly with `qa-audit score FILE`.",
-        )
-    ids = item_ids(ratings, read_sample(workspace, name))
-    log = read_log(workspace, name)
-    current = {(entry.item, entry.rater): entry.label for entry in standing(log)}
-    others = {*ratings.raters, *(entry.rater for entry in log)}
-    emails = {rater: EMAIL.search(rater) for rater in ratings.raters}
-    names = {r: roster.enrol(email[0], others) if email else r for r, email in emails.items()}
-    # A file that was imported before must not undo a correction made since on the server.
-    imported = {(e.item, e.rater): e.label for e in log if e.origin.startswith("import/")}
-    labels = {label: scale.match(label) for label in ratings.scale.labels}
-    # Never before what is logged, so that these labels are the latest whatever the clocks say.
-    now = max([datetime.now(UTC), *(datetime.fromisoformat(entry.at) for entry in log)]).isoformat()
-    entries = [
-        Entry(ids[key], names[rater], labels[label], RATED, f"import/{names[rater]}", now)
-        for key, rater, label in ratings.table.itertuples(index=False)
-        if labels[label] not in (seen.get((ids[key], names[rater])) for seen in (current, imported))
-    ]
-    revised = sum((entry.item, entry.rater) in current for entry in entries)
-    if revised and not ratings.item_columns:
-        raise InputError(
-            "This file has no item column, and by position it would replace "
-            f"{count(revised, 'rating')}.",
-            place=name,
-            fix="If it rates other items, give it another --name. To correct earlier ratings, add "
-            "a column `item` with their numbers in the log, which count rows from 0.",
-        )
-    if entries and log and not ratings.item_columns:
-        warn(f"{name}: without an item column, rows are matched to earlier imports by position.")
-    if revised:
-        warn(
-            f"{name}: the latest label counts, so this file revises "
-            f"{count(revised, 'earlier rating')} "
-            "by the same rater on the same item. The log keeps both."
-        )
-    sizes = len(ratings.items), len(ratings.raters), len(ratings.table)
-    return ImportedBenchmark(name, *sizes, len(entries) - revised, revised), entries

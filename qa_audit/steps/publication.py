@@ -7,6 +7,7 @@ from functools import cached_property
 from qa_audit.model.errors import InputError
 from qa_audit.model.log import Entry
 from qa_audit.model.notices import warn
+from qa_audit.model.ratings import KEY_JOINT
 from qa_audit.model.results import Results
 from qa_audit.model.view import Layout
 from qa_audit.report.anonymous import anonymised, in_order, pseudonyms
@@ -94,7 +95,7 @@ class Publication:
                 if key in by_item:
                     ratings = tuple(sorted(by_item[key], key=lambda entry: in_order(entry.rater)))
                     found.append(
-                        RatedItem(name, key.replace("\x1f", " / "), rows.get(key), ratings)
+                        RatedItem(name, key.replace(KEY_JOINT, " / "), rows.get(key), ratings)
                     )
         return found
 

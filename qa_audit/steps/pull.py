@@ -79,8 +79,11 @@ def pull_from(
     with workspace.locked():
         names = chosen_benchmarks(read_config(workspace), benchmarks)
         pushed = {name: record for name in names if (record := read_pushed(workspace, name))}
-        if not pushed:
-            raise InputError("Nothing has been pushed yet.", fix="Run `qa-audit push`.")
+        if not any(record.raters for record in pushed.values()):
+            raise InputError(
+                "Nothing has been pushed to a server yet.",
+                fix="Run `qa-audit push`. Workbooks come back with `qa-audit import`.",
+            )
         with closing(Client(connection or connection_for(workspace))) as client:
             puller = _Puller(client, workspace, keep_deleted)
             projects = [

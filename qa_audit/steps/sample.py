@@ -1,5 +1,6 @@
 """`sample`: draw items from benchmarks and store them."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
@@ -57,8 +58,14 @@ def sample(
     revision: str | None = None,
     keys: str | None = None,
     construction: str | None = None,
+    stratify: str | None = None,
+    sheet: str | None = None,
+    encoding: str | None = None,
+    delimiter: str | None = None,
+    header: bool | None = None,
+    skip_rows: int | None = None,
 ) -> Sampled:
-    """Draw and store a sample of each source: a file, a dataset folder or a hub id.
+    """Draw and store a sample of each source: a file, a folder, a pattern or a hub id.
 
     A benchmark's name in place of a source, or no source at all, draws by the settings in
     qa-audit.toml. Nothing is stored unless every sample can be.
@@ -68,12 +75,15 @@ def sample(
     found = Workspace.find(workspace)
     root = found.root if found else Path(workspace or ".").resolve()
     settings = read_config(found) if found else Config(DEFAULT_SEED, DEFAULT_SCALE, (), {})
-    flags = Recipe(None, config, split, revision, several(where), n, all_rows, population, seed)
+    flags = Recipe(
+        None, config, split, revision, several(where), n, all_rows or None, population, seed,
+        stratify, sheet, encoding, delimiter, header, skip_rows,
+    )  # fmt: skip
     drawn = []
     for benchmark, recipe in _recipes(several(sources), name, flags, settings, root).items():
         check_recipe(benchmark, recipe)
-        source = open_source(recipe, root)
-        new = draw_sample(benchmark, recipe, source, settings.seed)
+        source, identity = open_source(recipe, root)
+        new = draw_sample(benchmark, recipe, source, identity, settings.seed)
         layout = layout_for(new, source, _configured_layout(settings, recipe, new))
         layout = replace(layout, keys=keys) if keys and layout.options else layout
         check_layout(layout, new)
@@ -104,6 +114,11 @@ def _recipes(
         raise InputError(
             f"{name!r} is a path, not a name.", fix="Leave out slashes and a leading dot."
         )
+    if sum(bool(re.search(r"\d-of-\d", source)) for source in sources) > 1:
+        warn(
+            "Each file is a benchmark of its own. For shards of one, name their folder or a "
+            "pattern in quotes."
+        )
     recipes: dict[str, Recipe] = {}
     for source in sources:
         if source in stored and not Path(source).is_file():
@@ -123,9 +138,9 @@ def _recipes(
 def _overridden(stored: Recipe, flags: Recipe) -> Recipe:
     if flags.n is not None or flags.all:
         stored = replace(
-            stored, n=None, all=False, population=stored.population if flags.all else None
+            stored, n=None, all=None, population=stored.population if flags.all else None
         )
-    given = {k: v for k, v in asdict(flags).items() if not (v is None or v is False or v == ())}
+    given = {k: v for k, v in asdict(flags).items() if v is not None and v != ()}
     return replace(stored, **given)
 
 
@@ -134,7 +149,7 @@ def _configured_layout(config: Config, recipe: Recipe, new: Sample) -> Layout | 
     entry = config.benchmarks.get(new.manifest.name)
     if entry is None or entry.view is None:
         return None
-    size: dict[str, Any] = {"n": None, "all": False, "population": None, "seed": None}
+    size: dict[str, Any] = dict.fromkeys(("n", "all", "population", "seed", "stratify"))
     if entry.recipe.source is None or replace(entry.recipe, **size) == replace(recipe, **size):
         return entry.view
     fits = layout_fault(entry.view, [item.fields for item in new.items]) is None

@@ -3,15 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Unpack
 
 import pandas as pd
 
 from qa_audit.model.errors import InputError
 from qa_audit.model.results import DEFAULT_RESAMPLES, DEFAULT_SEED, Parameters, Results
-from qa_audit.model.scale import DEFAULT_SCALE, Scale
-from qa_audit.readers.labels import ReadOptions
+from qa_audit.model.scale import DEFAULT_SCALE
 from qa_audit.readers.ratings import read_ratings
 from qa_audit.steps.arguments import several
+from qa_audit.steps.reading import Reading, is_given, read_options
 from qa_audit.steps.scoring import results_of, score_workspace
 from qa_audit.steps.stored_ratings import Audit
 from qa_audit.workspace.analysis import write_results
@@ -31,12 +32,7 @@ def score(
     resamples: int | None = None,
     seed: int | None = None,
     paper: bool = False,
-    sheet: str | Sequence[str] = (),
-    layout: str | None = None,
-    item: str | Sequence[str] = (),
-    rater: str | None = None,
-    value: str | None = None,
-    raters: Sequence[str] = (),
+    **reading: Unpack[Reading],
 ) -> Results:
     """Score files or a DataFrame, and write nothing. Given neither, score the workspace and
     write analysis/results.json."""
@@ -45,28 +41,18 @@ def score(
             "--paper means --metric ordinal-gwet --ci analytic.", fix="Give it or those flags."
         )
     metric, ci = _PAPER if paper else (metric or "ordinal", ci or "bootstrap")
-    sources: list[Path | pd.DataFrame] = (
-        [ratings] if isinstance(ratings, pd.DataFrame) else [Path(f) for f in several(ratings)]
-    )
-    space = Workspace.find(workspace) if sources else Workspace.open(workspace)
+    sources = ratings if isinstance(ratings, pd.DataFrame) else [Path(f) for f in several(ratings)]
+    given = isinstance(sources, pd.DataFrame) or bool(sources)
+    space = Workspace.find(workspace) if given else Workspace.open(workspace)
     config = read_config(space) if space else None
     seed = seed if seed is not None else config.seed if config else DEFAULT_SEED
     parameters = Parameters(metric, ci, DEFAULT_RESAMPLES if resamples is None else resamples, seed)
-    columns = ReadOptions(
-        layout=layout,
-        item=several(item),
-        rater=rater,
-        value=value,
-        raters=several(raters),
-        sheets=several(sheet),
-    )
-    if sources or space is None or config is None:
+    if given or space is None or config is None:
         known = (config.scale, DEFAULT_SCALE) if config else (DEFAULT_SCALE,)
-        scale = Scale(several(labels)) if labels else None
-        tables = read_ratings(sources, columns.on(scale, known, needs_order=metric != "nominal"))
-        return results_of([Audit(table) for table in tables], parameters)
-    if columns != ReadOptions():
-        raise InputError("Flags that name columns, sheets or a layout need a file.", fix="Name it.")
+        options = read_options(reading, labels, known, needs_order=metric != "nominal")
+        return results_of([Audit(table) for table in read_ratings(sources, options)], parameters)
+    if is_given(reading):
+        raise InputError("Flags that say how to read a file need a file.", fix="Name it.")
     with space.locked():
         results, _ = score_workspace(
             space, config, replace(parameters, labels=several(labels) or None)

@@ -3,7 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from qa_audit.model.errors import listing
+from qa_audit.model.fields import stratum_of
 from qa_audit.model.items import digest
+from qa_audit.model.notices import warn
 from qa_audit.model.results import BANDS, Parameters, Results
 from qa_audit.model.version import __version__
 from qa_audit.stats.benchmark import score_benchmark
@@ -21,6 +24,19 @@ def score_workspace(
     return results_of(audits, parameters, config.note), audits
 
 
+def _strata(audit: Audit) -> list[tuple[int, set[str]]]:
+    if audit.sample is None or audit.sample.manifest.stratify is None:
+        return []
+    manifest = audit.sample.manifest
+    members: dict[str, set[str]] = {}
+    for item in audit.sample.items:
+        members.setdefault(stratum_of(item.fields, str(manifest.stratify)), set()).add(item.item_id)
+    unrated = [value for value, items in members.items() if items.isdisjoint(audit.ratings.items)]
+    if unrated and audit.entries:
+        warn(f"{manifest.name}: the shares leave out strata without ratings: {listing(unrated)}.")
+    return [(manifest.strata[value]["population"], items) for value, items in members.items()]
+
+
 def results_of(audits: Sequence[Audit], parameters: Parameters, note: str | None = None) -> Results:
     # Each benchmark starts the random stream afresh, so none can move another's interval.
     benchmarks = tuple(
@@ -31,6 +47,7 @@ def results_of(audits: Sequence[Audit], parameters: Parameters, note: str | None
             sampled=len(audit.sample.items) if audit.sample else None,
             construction=audit.construction,
             errors=[entry.errors for entry in audit.entries if entry.errors],
+            strata=_strata(audit),
         )
         for audit in audits
     )

@@ -1,14 +1,21 @@
 """From what the user typed to a source that can be opened again later."""
 
 import os
+import re
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from qa_audit.model.errors import InputError
+from qa_audit.model.opening import Opening
 from qa_audit.readers.benchmark import SUFFIXES, open_file
-from qa_audit.readers.hub import PREFIX, looks_like_id, open_dataset
+from qa_audit.readers.hub import PREFIX, is_dataset_folder, looks_like_id, open_dataset
+from qa_audit.readers.shards import Shards, content_hash, folder_files, is_pattern, matching_files
 from qa_audit.readers.source import Source
-from qa_audit.readers.text import require_file
+from qa_audit.readers.text import bare, require_file
 from qa_audit.workspace.config import Recipe
+
+Identity = dict[str, str | None]
 
 
 def stored_location(given: str, root: Path) -> str:
@@ -16,10 +23,10 @@ def stored_location(given: str, root: Path) -> str:
     path = Path(given).expanduser()
     if given.startswith(PREFIX):
         return given
-    if not path.exists():
+    if not path.exists() and not is_pattern(given):
         if (
             looks_like_id(given)
-            and path.suffix.lower() not in SUFFIXES
+            and bare(path).suffix.lower() not in SUFFIXES
             and not path.parent.is_dir()
         ):
             return PREFIX + given
@@ -34,21 +41,50 @@ def default_name(location: str, root: Path) -> str:
     if location.startswith(PREFIX):
         return location.removeprefix(PREFIX).rpartition("/")[2]
     path = Path(os.path.normpath(root / location))
-    return path.name if path.is_dir() else path.stem
+    if path.exists():
+        return path.name if path.is_dir() else bare(path).stem
+    # A pattern is named by what stands before its first wildcard.
+    return Path(re.split(r"[*?\[]", path.as_posix())[0].rstrip("-_. /")).name
 
 
-def open_source(recipe: Recipe, root: Path) -> Source:
+def open_source(recipe: Recipe, root: Path) -> tuple[Source, Callable[[], Identity]]:
+    """The source, and a call that gives what pins down its content for the manifest."""
     location = recipe.source or ""
-    hub = {"config": recipe.config, "split": recipe.split, "revision": recipe.revision}
-    if location.startswith(PREFIX):
-        return open_dataset(location.removeprefix(PREFIX), **hub)
     path = Path(os.path.normpath(root / location))
-    meaningless = [key for key in (["revision"] if path.is_dir() else hub) if hub[key]]
-    if meaningless:
-        raise InputError(
-            f"--{meaningless[0]} does not apply to a local "
-            f"{'folder' if path.is_dir() else 'file'}.",
-            place=path,
-            fix="Leave it out. To choose rows by a column, use --where COLUMN=VALUE.",
+    opening = Opening(recipe.encoding, recipe.delimiter, recipe.header, recipe.skip_rows)
+    on_hub = location.startswith(PREFIX)
+    if not on_hub and (recipe.revision or (recipe.config and not is_dataset_folder(path))):
+        flag = "--revision" if recipe.revision else "--config"
+        raise InputError(f"{flag} does not apply to this source.", place=path, fix="Leave it out.")
+    if on_hub or is_dataset_folder(path):
+        if opening != Opening() or recipe.sheet:
+            raise InputError(
+                "Flags for reading a table do not apply to a dataset.",
+                place=location,
+                fix="Leave them out.",
+            )
+        source, identity = open_dataset(
+            location.removeprefix(PREFIX) if on_hub else path,
+            config=recipe.config,
+            split=recipe.split,
+            revision=recipe.revision,
         )
-    return open_dataset(path, **hub) if path.is_dir() else open_file(path)
+        return source, lambda: identity
+    split = None if path.is_dir() else recipe.split
+    if path.is_dir():
+        files = folder_files(path, recipe.split)
+    else:
+        files = (
+            matching_files(location, root) if is_pattern(location) and not path.exists() else [path]
+        )
+
+    def open_one(file: Path) -> Source:
+        return open_file(file, opening, sheet=recipe.sheet, split=split)
+
+    source = open_one(path) if files == [path] else Shards(location, files, open_one)
+    # Hashing a large file takes a while, so it runs beside the reading.
+    pool = ThreadPoolExecutor(1)
+    hashing = pool.submit(content_hash, files)
+    pool.shutdown(wait=False)
+    chosen = {"split": recipe.split, "sheet": recipe.sheet}
+    return source, lambda: {**{k: v for k, v in chosen.items() if v}, "sha256": hashing.result()}

@@ -21,6 +21,8 @@ JUDGEMENT_WORDS = frozenset({
 })  # fmt: skip
 BINARY = frozenset({"0", "1", "true", "false", "yes", "no"})
 TOKENS = ("tokens", "words", "sentence", "text")
+# The columns of CoNLL-U that would crowd out the word classes and relations.
+UNIVERSAL_DETAIL = ("ids", "lemmas", "xpos", "feats", "heads", "deps", "misc")
 PAIR_LABEL = ("gold_label", "label", "score", "relation")
 PAIRS = (
     ("premise", "hypothesis"), ("sentence1", "sentence2"), ("sentence_1", "sentence_2"),

@@ -111,6 +111,7 @@ def _tokens(columns: _Columns) -> Layout | None:
         repeats = sum(_mostly_equal(a, b) for a, b in pairs)
         if aligned >= 0.8 * len(pairs) and repeats < len(pairs) / 2:
             tags.append(column)
+    tags = [column for column in tags if column not in names.UNIVERSAL_DETAIL] or tags
     return Layout("tokens", tokens=tokens, tags=tuple(tags)) if tags else None
 
 
@@ -177,6 +178,7 @@ def _also_shown(columns: _Columns, layout: Layout) -> tuple[str, ...]:
         column
         for column in rest
         if not names.BOOKKEEPING.fullmatch(plain(column))
+        and not (layout.tokens and column in names.UNIVERSAL_DETAIL)
         and not any(_is_part(columns.rows, column, whole) for whole in layout.question)
     )
     return shown or (tuple(rest) if layout.kind == "generic" else ())

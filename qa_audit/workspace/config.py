@@ -25,9 +25,15 @@ class Recipe:
     revision: str | None = None
     where: tuple[str, ...] = ()
     n: int | None = None
-    all: bool = False
+    all: bool | None = None
     population: int | None = None
     seed: int | None = None
+    stratify: str | None = None
+    sheet: str | None = None
+    encoding: str | None = None
+    delimiter: str | None = None
+    header: bool | None = None
+    skip_rows: int | None = None
 
 
 @dataclass(frozen=True)
@@ -123,9 +129,15 @@ def _benchmark(table: Settings) -> Benchmark:
         revision=table.get("revision", str),
         where=table.texts("where"),
         n=table.get("n", int),
-        all=bool(table.get("all", bool)),
+        all=table.get("all", bool) or None,
         population=table.get("population", int),
         seed=table.get("seed", int),
+        stratify=table.get("stratify", str),
+        sheet=table.get("sheet", str),
+        encoding=table.get("encoding", str),
+        delimiter=table.get("delimiter", str),
+        header=table.get("header", bool),
+        skip_rows=table.get("skip_rows", int),
     )
     view = _layout(table.table("view")) if "view" in table.values else None
     return Benchmark(recipe, view, table.choice("construction", CONSTRUCTIONS))

@@ -50,7 +50,7 @@ def record_scale(workspace: Workspace, labels: Sequence[str]) -> None:
 
 def _update(table: Any, values: dict[str, Any]) -> None:
     for key, value in values.items():
-        if value is None or value is False or value == ():
+        if value is None or value == ():
             table.pop(key, None)
             continue
         value = list(value) if isinstance(value, tuple) else value

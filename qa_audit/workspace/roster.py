@@ -12,7 +12,7 @@ from qa_audit.workspace.paths import Workspace
 from qa_audit.workspace.storage import damaged, read_json, write_json
 
 EMAIL = re.compile(r"[\w.%+'-]+@[\w-]+(\.[\w-]+)+")
-_NAME = re.compile(r"\w[\w.-]{0,39}")
+NAME = re.compile(r"\w[\w.-]{0,39}")
 
 
 class Roster:
@@ -48,7 +48,7 @@ class Roster:
         """
         name, _, email = (part.strip() for part in given.rpartition("="))
         email = email.lower()
-        if not EMAIL.fullmatch(email) or (name and not _NAME.fullmatch(name)):
+        if not EMAIL.fullmatch(email) or (name and not NAME.fullmatch(name)):
             raise InputError(
                 f"{given!r} is not an email address.",
                 fix="Write --annotator EMAIL or --annotator NAME=EMAIL, once for each person.",

@@ -1,0 +1,76 @@
+"""The arguments with which `score` and `import` read ratings files."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import TypedDict
+
+from qa_audit.model.errors import InputError, listing
+from qa_audit.model.opening import Opening
+from qa_audit.model.scale import Scale
+from qa_audit.readers.options import LAYOUTS, ReadOptions
+from qa_audit.steps.arguments import check_choice, several
+
+
+class Reading(TypedDict, total=False):
+    sheet: str | Sequence[str]
+    layout: str | None
+    item: str | Sequence[str]
+    rater: str | None
+    value: str | None
+    raters: Sequence[str]
+    per_rater: bool
+    label_map: Mapping[str, str]
+    encoding: str | None
+    delimiter: str | None
+    header: bool | None
+    skip_rows: int | None
+
+
+def is_given(reading: Reading) -> bool:
+    return any(reading.values()) or reading.get("header") is False
+
+
+def read_options(
+    reading: Reading, labels: Sequence[str], known: tuple[Scale, ...], *, needs_order: bool
+) -> ReadOptions:
+    unknown = reading.keys() - Reading.__annotations__.keys()
+    if unknown:
+        raise TypeError(f"unexpected keyword argument {listing(sorted(unknown))}")
+    check_choice("--layout", reading.get("layout"), LAYOUTS)
+    if reading.get("per_rater") and (
+        reading.get("layout") or reading.get("raters") or reading.get("rater")
+    ):
+        raise InputError(
+            "With --per-rater the files are the raters.",
+            fix="Leave out --layout, --rater and --raters.",
+        )
+    scale = Scale(several(labels)) if labels else None
+    words = {str(word): str(label) for word, label in (reading.get("label_map") or {}).items()}
+    if words:
+        candidates = (scale,) if scale else known
+        scale = next((s for s in candidates if all(s.match(x) for x in words.values() if x)), None)
+        if scale is None:
+            raise InputError(
+                f"--map leads to {listing(dict.fromkeys(words.values()))}, but the scale is "
+                f"{listing(candidates[0].labels)}.",
+                fix="Write WORD=LABEL with your word first, or give the scale with --labels.",
+            )
+        scale = replace(scale, aliases=words)
+    return ReadOptions(
+        scale=scale,
+        known_scales=known,
+        needs_order=needs_order,
+        layout=reading.get("layout"),
+        item=several(reading.get("item", ())),
+        rater=reading.get("rater"),
+        value=reading.get("value"),
+        raters=several(reading.get("raters", ())),
+        sheets=several(reading.get("sheet", ())),
+        per_rater=reading.get("per_rater", False),
+        opening=Opening(
+            reading.get("encoding"),
+            reading.get("delimiter"),
+            reading.get("header"),
+            reading.get("skip_rows"),
+        ),
+    )

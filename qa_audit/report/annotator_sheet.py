@@ -3,23 +3,18 @@
 import io
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from markdown_it import MarkdownIt
-
 from qa_audit.model.scale import Scale
-from qa_audit.model.view import Block, ItemView, Listing, Options, Passage
+from qa_audit.model.view import ItemView
+from qa_audit.report.sheet_text import ITEM_COLUMN, Runs, item_cells, plain_lines
 
-ITEM_COLUMN = "Text to judge"
-_MARK = re.compile(r"\[(\d+-[0-9a-f]{8})\]\s*$")
-# A cell holds 32,767 UTF-16 units, and a row can be 409 points high.
-_CELL_CHARACTERS, _MOST_POINTS, _LINE_POINTS = 16_000, 409, 15
-_WIDTH, _EXCERPT = 60, 900
-# Text with the name of its style.
-Runs = list[tuple[str, str]]
+# A row can be 409 points high.
+_MOST_POINTS, _LINE_POINTS = 409, 15
+_WIDTH = 60
 
 
 @dataclass(frozen=True)
@@ -28,12 +23,6 @@ class SheetBenchmark:
     guidelines: str
     # Each item's number in the sample, its id and its view.
     items: Sequence[tuple[int, str, ItemView]]
-
-
-def item_mark(cell: str) -> str | None:
-    """The id that closes an item's text, by which a row that was torn apart is noticed."""
-    found = _MARK.search(cell)
-    return found[1] if found else None
 
 
 def annotator_workbook(rater: str, scale: Scale, benchmarks: Sequence[SheetBenchmark]) -> bytes:
@@ -73,7 +62,7 @@ def _write_items(
 ) -> None:
     from xlsxwriter.utility import xl_range_abs
 
-    rows = [_cells(item_id, view) for _, item_id, view in benchmark.items]
+    rows = [item_cells(item_id, view) for _, item_id, view in benchmark.items]
     texts = [ITEM_COLUMN, *["Context"] * any(context for _, context, _ in rows)]
     more = [f"More {n}" for n in range(1, max(len(rest) for _, _, rest in rows) + 1)]
     header = [
@@ -136,88 +125,6 @@ def _write_runs(sheet: Any, row: int, column: int, runs: Runs, formats: dict[str
         sheet.write_rich_string(row, column, *pieces, formats["cell"])
 
 
-def _cells(item_id: str, view: ItemView) -> tuple[Runs, Runs, list[str]]:
-    """The item, its context, and in full whatever those two had to cut short."""
-    main: Runs = []
-    context: Runs = []
-    whole = []
-    for block in view.blocks:
-        if isinstance(block, Passage) and block.role == "context":
-            context += _excerpt(block)
-            whole += [block.text] * (len(block.text) > _EXCERPT)
-        else:
-            main += [(f"{block.title}\n", "title"), *_runs(block), ("\n", "plain")]
-    for runs in (main, context):
-        text = "".join(text for text, _ in runs)
-        if len(text) > _CELL_CHARACTERS:
-            whole.insert(0, text)
-            runs[:] = [
-                (text[:_EXCERPT], "plain"),
-                (" […] The whole text is under More.\n", "title"),
-            ]
-    pieces = [
-        text[at : at + _CELL_CHARACTERS]
-        for text in whole
-        for at in range(0, len(text), _CELL_CHARACTERS)
-    ]
-    return (
-        _storable([*main, (f"[{item_id}]", "title")]),
-        _storable(context),
-        [t for t, _ in _storable([(p, "") for p in pieces])],
-    )
-
-
-def _runs(block: Block) -> Runs:
-    if isinstance(block, Passage):
-        return (
-            [(block.text, "bold" if block.role == "answer" else "plain")]
-            if block.text
-            else [("(empty)", "title")]
-        )
-    if isinstance(block, Listing):
-        return [
-            (
-                "\n".join(block.entries)
-                if max(map(len, block.entries), default=0) > 30
-                else " | ".join(block.entries),
-                "plain",
-            )
-        ]
-    if isinstance(block, Options):
-        return [
-            (
-                "\n" * bool(at)
-                + f"{option.key}. {option.text}"
-                + "  ✓ marked as right" * option.gold,
-                "mark" if option.gold else "plain",
-            )
-            for at, option in enumerate(block.options)
-        ]
-    tagged = [
-        (token, [tag for tag in tags if tag not in ("O", "_", "")]) for token, tags in block.tokens
-    ]
-    return [
-        (f"{token} [{', '.join(tags)}] ", "mark") if tags else (f"{token} ", "plain")
-        for token, tags in tagged
-    ]
-
-
-def _excerpt(block: Passage) -> Runs:
-    text, cut = block.text, len(block.text) > _EXCERPT
-    at = max(0, block.marks[0][0] - _EXCERPT // 3) if block.marks and cut else 0
-    end = at + _EXCERPT
-    runs = [(f"{block.title}{' (excerpt; the whole is under More)' * cut}\n", "title")]
-    for start, stop in block.marks:
-        if start < end:
-            runs += [(text[at:start], "plain"), (text[start : min(stop, end)], "mark")]
-            at = stop
-    return [*runs, (text[at:end], "plain"), ("\n", "plain")]
-
-
-def _storable(runs: Runs) -> Runs:
-    return [(text.encode(errors="backslashreplace").decode(), style) for text, style in runs]
-
-
 def _write_guidelines(
     sheet: Any, formats: dict[str, Any], scale: Scale, benchmarks: Sequence[SheetBenchmark]
 ) -> None:
@@ -236,7 +143,7 @@ def _write_guidelines(
         for section in re.split(r"\n(?=#)", benchmark.guidelines.strip()):
             sections.setdefault(section.strip(), []).append(benchmark.name)
     for section, names in sections.items():
-        heading, *rest = _plain_lines(section)
+        heading, *rest = plain_lines(section)
         scope = [(f"For {', '.join(names)}.", "prose")] * (len(names) < len(benchmarks))
         lines += [("", "prose"), heading, *scope, *rest]
     sheet.set_column(0, 0, 110)
@@ -244,29 +151,6 @@ def _write_guidelines(
     for row, (text, style) in enumerate(lines):
         sheet.write_string(row, 0, text, formats[style])
         sheet.set_row(row, min(_MOST_POINTS, _LINE_POINTS * _lines(text, 110) + 5))
-
-
-def _plain_lines(markdown: str) -> Iterator[tuple[str, str]]:
-    """A line for each paragraph, heading, list entry and table row."""
-    row: list[str] | None = None
-    style, bullet = "prose", ""
-    for token in MarkdownIt("commonmark", {"html": False}).enable("table").parse(markdown):
-        if token.type == "inline":
-            text = "".join(
-                " " if part.type == "softbreak" else part.content for part in token.children or ()
-            )
-            if row is None:
-                yield bullet + text, style
-                style, bullet = "prose", ""
-            else:
-                row.append(text)
-        elif token.type in ("fence", "code_block"):
-            yield token.content, "prose"
-        elif token.type == "tr_close":
-            yield "  —  ".join(row or ()), "prose"
-        row = [] if token.type == "tr_open" else None if token.type == "tr_close" else row
-        style = "heading" if token.type == "heading_open" else style
-        bullet = "•  " if token.type == "list_item_open" else bullet
 
 
 def _lines(text: str, width: int) -> int:

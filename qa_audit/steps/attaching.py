@@ -10,7 +10,7 @@ from qa_audit.model.notices import note, warn
 from qa_audit.model.ratings import KEY_JOINT, Ratings
 from qa_audit.model.scale import fold
 from qa_audit.readers.grid import plain_name
-from qa_audit.report.annotator_sheet import ITEM_COLUMN, item_mark
+from qa_audit.report.sheet_text import ITEM_COLUMN, item_mark
 
 Row = dict[str, str]
 _SHEET_NAME_LENGTH = 31

@@ -120,7 +120,7 @@ class _Presenter:
             if isinstance(tags, list) and len(tags) == len(tokens)
         }
         if tokens:
-            title = f"Tokens, with {', '.join(aligned)} beneath" if aligned else "Tokens"
+            title = f"Tokens and their {', '.join(aligned)}" if aligned else "Tokens"
             beneath = [
                 tuple(as_text(tag) for tags in aligned.values() for tag in leaves(tags[at]))
                 for at in range(len(tokens))

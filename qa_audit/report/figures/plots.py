@@ -21,7 +21,6 @@ from qa_audit.report.figures.fonts import fonts_for
 _VERMILION, _ORANGE, _BLUE = "#D55E00", "#E69F00", "#0072B2"
 _RATER_COLOURS = (_BLUE, _VERMILION, "#009E73", "#CC79A7", _ORANGE, "#56B4E9", "#000000", "#777777")
 _MARKERS = ("o", "s", "^", "D", "v", "P", "X", "*")
-_PER_LEGEND_LINE = 4
 
 
 @dataclass(frozen=True)
@@ -81,9 +80,8 @@ def raters_plot(results: Results) -> Figure:
     raters = sorted({rater.rater for b in benchmarks for rater in b.by_rater}, key=in_order)
     # Too many raters for a legend are drawn alike, which still shows their spread.
     named = raters if len(raters) <= len(_MARKERS) else []
-    lines = math.ceil(len(named) / _PER_LEGEND_LINE)
     figure, axes = rows_figure(
-        names, labels, legend_lines=lines, roomy_row=max(0.17, 0.05 * len(named))
+        names, labels, legend_lines=int(bool(named)), roomy_row=max(0.17, 0.05 * len(named))
     )
     colours, markers = (
         dict(zip(named, _RATER_COLOURS, strict=False)),
@@ -113,8 +111,8 @@ def raters_plot(results: Results) -> Figure:
     if named:
         keys = [Line2D([], [], color=colours[r], marker=markers[r], ms=3, ls="") for r in named]
         figure.legend(
-            keys, named, loc="upper right", ncols=_PER_LEGEND_LINE, frameon=False, borderpad=0.2,
-            borderaxespad=0.2, handletextpad=0, columnspacing=0.8, labelspacing=0.3,
+            keys, named, loc="upper right", ncols=len(named), handlelength=1.2, frameon=False, borderpad=0.2,
+            borderaxespad=0.2, handletextpad=0, columnspacing=0.7,
         )  # fmt: skip
     return figure
 

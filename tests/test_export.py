@@ -116,6 +116,10 @@ def test_the_anonymous_ratings_score_the_same(example):
         for files in ([], ["analysis/ratings.csv"])
     )
     assert [b["alpha"] for b in ours] == [b["alpha"] for b in theirs]
+    assert (
+        cli("score", "analysis/ratings.csv", "--json").json["signature"]
+        == csv_rows("ratings.csv")[0]["signature"]
+    )
     assert {row["rater"] for row in csv_rows("ratings.csv")} == {"R1", "R2", "R3"}
 
 
@@ -296,6 +300,10 @@ def replace_in(path, old, new):
             "tables/agreement.tex, line 9: stored 0.935",
         ),
         ("analysis/report.html", ">0.835<", ">0.935<", "report.html, line"),
+        ("analysis/tables/agreement.md", "reading", "writing", "stored writing"),
+        ("analysis/tables/agreement.md", "0.835", "−0.835", "agreement.md, line 3"),
+        ("analysis/results.json", '"raters": 3,', "", "raters: stored nothing"),
+        ("qa-audit.toml", "No person", "A person", "results.json, note"),
         ("analysis/ratings.csv", ",OK,", ",F,", "ratings.csv, line"),
     ],
 )
@@ -312,9 +320,7 @@ def test_verify_names_a_changed_workbook_cell(example):
     assert "tables.xlsx, sheet agreement, row 2: stored 300" in cli("verify").out
 
 
-def test_verify_minds_neither_the_version_nor_a_reworded_caption(example):
-    replace_in("analysis/tables/agreement.tex", "Agreement between raters", "How raters agree")
-    assert cli("verify").code == 0
+def test_verify_does_not_mind_the_version(example):
     replace_in("analysis/results.json", f"qa-audit:{qa_audit.__version__}", "qa-audit:0.0.1")
     assert cli("verify").code == 0
 
@@ -341,3 +347,27 @@ def test_export_and_verify_say_what_is_missing():
     assert cli("export", "--format", "docx").refused("latex")
     cli("import", wide("OK - | OK -"))
     assert cli("export").code == cli("verify").code == 0
+
+
+def test_raters_columns_in_a_sample_stay_out_of_the_report():
+    write_csv(
+        "b.csv", [["id", "text", "Zelda", "Quentin"], *([n, f"t{n}", "IC", "F"] for n in range(4))]
+    )
+    cli("sample", "b.csv", "--all")
+    cli("import", "b.csv")
+    replace_in("qa-audit.toml", "all = true", "all = true\npopulation = 1024")
+    cli("export", "--format", "html", "--format", "csv", "--format", "latex")
+    assert not re.search("Zelda|Quentin", Path("analysis/report.html").read_text("utf-8"))
+    assert csv_rows("tables/agreement.csv")[0]["total"] == "1024"
+    assert "Alpha is negative" in Path("analysis/tables/agreement.tex").read_text("utf-8")
+
+
+def test_labels_without_an_order_are_never_called_flawed():
+    wide("sport sport | art sport | law law", "tiếng.csv")
+    assert cli("import", "tiếng.csv", "--metric", "nominal").code == 0
+    run = cli("export", "--json")
+    assert "metric:nominal" in run.json["signature"]
+    assert "pdfLaTeX cannot set ế" in run.err
+    assert not any("flawed" in name for name in run.json["files"])
+    assert not any(b"worst to best" in content for content in snapshot("analysis").values())
+    assert cli("score", "--paper").refused("no order")

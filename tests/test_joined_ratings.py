@@ -163,7 +163,9 @@ def test_map_translates_words_and_spacing_is_free():
     )
     flags = ["--map", "rangt=IC,galli=F", "--map", "í lagi=OK", "--map", "?="]
     assert scored("ratings.csv", *flags)["alpha"]["value"] == ALPHA
-    assert cli("score", "ratings.csv", "--map", "IC=rangt").refused("your word first")
+    assert cli("score", "ratings.csv", "--map", "IC=rangt", "--labels", "IC,F,OK").refused(
+        "your word first"
+    )
     assert cli("score", "ratings.csv", "--map", "rangt").refused("good=OK")
 
 
@@ -237,3 +239,30 @@ def test_the_studys_workbook_attaches_to_its_samples(study, expected):
             for e in read_jsonl(f"projects/{result['name']}/ratings.jsonl")
         ]
         assert rows == [row for row in range(result["sampled"]) for _ in range(3)]
+
+
+def test_a_blank_line_is_an_item_without_a_label():
+    for rater, labels in enumerate(
+        zip(*cells("IC IC - | - F F | OK - OK | OK OK OK"), strict=True)
+    ):
+        Path(f"r{rater}.txt").write_text("label\n" + "\n".join(labels).replace("-", "") + "\n")
+    result = scored(*Path().glob("r?.txt"), "--per-rater")
+    assert (result["items"], result["alpha"]["value"]) == (4, 1)
+
+
+def test_a_benchmarks_own_label_is_not_taken_for_each_raters():
+    files = rater_files(["id", "label", "mine"], lambda at, n, x: [n, n % 2, len(x) + 4])
+    assert cli("score", *files).refused("label, mine", "--value")
+
+
+@pytest.mark.parametrize("key", ["item_id", "row", "question"])
+def test_a_column_under_another_name_is_known_by_its_values(key):
+    cli("sample", quiz(200))
+    items = [{**item, **item["fields"]} for item in read_jsonl("samples/quiz/items.jsonl")]
+    labels = {item["item_id"]: ["IC", "F", "OK"][item["row"] % 3] for item in items}
+    write_csv(
+        "quiz.tsv",
+        [["which", "a"], *sorted([item[key], labels[item["item_id"]]] for item in items)],
+    )
+    assert cli("import", "quiz.tsv").code == 0
+    assert {e["item"]: e["label"] for e in read_jsonl("projects/quiz/ratings.jsonl")} == labels

@@ -5,6 +5,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from support import BASE, cells, cli, long, long_rows, snapshot, wide, write_csv
 
+import qa_audit
+
 ALPHA = pytest.approx(0.747378, abs=1e-6)
 
 
@@ -172,3 +174,61 @@ def test_an_item_called_mean_is_no_totals_row():
 def test_a_raters_name_may_vary_in_letter_case():
     rows = [[item, rater.upper() if item % 2 else rater, x] for item, rater, x in long_rows(BASE)]
     assert cli("score", long(rows), "--json").benchmark["raters"] == 3
+
+
+def named_raters(extra_name, extra, case=BASE):
+    rows = ([f"q{n}", *row, extra(row)] for n, row in enumerate(cells(f"{case}|{case}")))
+    return write_csv("r.csv", [["item", "x", "y", "z", extra_name], *rows])
+
+
+NUMBERS = BASE.replace("IC", "1").replace("OK", "3").replace("F", "2")
+
+
+@pytest.mark.parametrize("name", ["difficulty", "batch", "avg", "label", "agree", "Nr"])
+def test_a_column_about_the_items_is_no_rater(name):
+    result = cli("score", named_raters(name, lambda row: row[0], NUMBERS), "--json").benchmark
+    assert result["raters"] == 3
+
+
+def test_a_rater_with_other_words_or_numbers_is_asked_about():
+    words = {"IC": "wrong", "F": "flawed", "OK": "good"}
+    assert cli("score", named_raters("w", lambda row: words[row[0]])).refused("w may be a rater")
+    assert cli("score", named_raters("w", lambda row: int(row[0]) + 4, NUMBERS)).refused("--raters")
+
+
+def test_rows_of_any_summary_are_left_out():
+    rows = [[f"q{n}", *row] for n, row in enumerate(cells(NUMBERS))]
+    summaries = [
+        ["Average score", 2.2, 2.3, 2],
+        ["Median", 2, 3, 2],
+        ["Staðalfrávik", 0.9, 0.8, 0.8],
+    ]
+    assert alpha(write_csv("r.csv", [["item", "a", "b", "c"], *rows, *summaries])) == ALPHA
+
+
+def test_other_scales_are_not_mistaken_for_the_default():
+    result = cli("score", wide("T F | F F | T T | F T"), "--metric", "nominal", "--json").benchmark
+    assert result["labels"] == ["F", "T"]
+    assert alpha(wide(NUMBERS + "| ? ? ?"), "--map", "?=") == ALPHA
+    assert alpha(wide(NUMBERS.replace("1", "no")), "--map", "no=0") == ALPHA
+
+
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=300)
+@given(
+    st.lists(
+        st.lists(st.sampled_from(["IC", "F", "OK", ""]), min_size=3, max_size=3),
+        min_size=3,
+        max_size=6,
+    ),
+    st.sampled_from([None, "item {}", "item_{}", "q{}", "{}"]),
+    st.booleans(),
+)
+def test_no_row_of_a_small_wide_table_is_taken_for_a_title_or_a_header(rows, key, header):
+    table = [[key.format(n), *row] if key else row for n, row in enumerate(rows, 1)]
+    names = [["id"] * bool(key) + ["x", "y", "z"]] * header
+    try:
+        (result,) = qa_audit.score(write_csv("r.csv", names + table), resamples=100).benchmarks
+    except qa_audit.InputError as error:
+        assert "--" in error.fix
+    else:
+        assert result.ratings == sum(bool(cell) for row in rows for cell in row)

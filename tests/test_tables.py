@@ -272,3 +272,25 @@ def test_cells_without_a_value_are_named():
         book.active.append(row)
     book.save("r.xlsx")
     assert "read as empty: B2, B3" in cli("score", "r.xlsx").err
+
+
+def test_the_last_line_has_a_say_in_the_code_page():
+    Path("b.csv").write_bytes("id,text\n1,Jaké\n2,Čapek ve městě Plzeň\n".encode("cp1250"))
+    assert cli("sample", "b.csv").refused("cp1250 gives “městě”")
+
+
+@pytest.mark.parametrize(
+    ("content", "items"),
+    [
+        (
+            "Which is autoimmune?,Type 1,Type 2,Both,Neither,A\n"
+            + "What is it then?,w,x,y,z,A\n" * 3,
+            4,
+        ),
+        ("Benchmark questions\nq,a\nWhat is one and one?,2\nWhat is two and two?,4\n", 2),
+        ("Benchmark questions,\nq,a\nWhat is one and one?,2\nWhat is two and two?,4\n", 2),
+    ],
+)
+def test_a_first_item_is_no_header_and_a_title_is_no_item(content, items):
+    Path("b.csv").write_text(content)
+    assert len(fields_of("b.csv")) == items

@@ -90,6 +90,9 @@ def import_ratings(
         str | None, Option(help="The benchmark that they rate. By default, the file's stem.")
     ] = None,
     construction: options.Construction = None,
+    metric: Annotated[
+        str | None, Option(metavar="NAME", help="nominal accepts words that have no order.")
+    ] = None,
     labels: options.Labels = None,
     sheet: options.Sheet = None,
     layout: options.Layout = None,
@@ -113,6 +116,7 @@ def import_ratings(
             workspace=workspace,
             name=name,
             construction=construction,
+            metric=metric,
             labels=comma_separated(labels),
             sheet=sheet or (),
             layout=layout,

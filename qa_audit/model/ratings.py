@@ -65,16 +65,16 @@ class Ratings:
         return np.bincount(cells, minlength=items * labels).reshape(items, labels)
 
     def digest(self) -> str:
-        """SHA-256 of the ratings and the scale, whatever the order of the rows."""
-        sha = hashlib.sha256(repr((self.benchmark, self.scale.labels)).encode())
-        cells = np.zeros(len(self.table), dtype=np.int64)
-        for column in ("item", "rater"):
-            names = self.table[column].cat.categories
-            order = names.argsort()
-            sha.update("\0".join(names[order].tolist()).encode(errors="backslashreplace") + b"\1")
-            cells = cells * len(names) + np.argsort(order)[self.codes(column)]
-        cells = cells * len(self.scale.labels) + self.codes("label")
-        sha.update(np.sort(cells).astype("<i8").tobytes())
+        """SHA-256 of the ratings and the scale, whatever the rows' order and the raters' names."""
+        order = self.items.argsort()
+        items = "\0".join(self.items[order].tolist()).replace(KEY_JOINT, " / ")
+        sha = hashlib.sha256(f"{(self.benchmark, self.scale.labels)!a}{items}".encode())
+        cells = np.argsort(order)[self.codes("item")] * len(self.scale.labels) + self.codes("label")
+        raters = self.codes("rater")
+        span = len(order) * len(self.scale.labels)
+        by_rater = np.sort(raters * span + cells) % max(1, span)
+        parts = np.split(by_rater.astype("<i8"), np.cumsum(np.bincount(raters)))
+        sha.update(b"".join(sorted(hashlib.sha256(part.tobytes()).digest() for part in parts)))
         return sha.hexdigest()
 
 

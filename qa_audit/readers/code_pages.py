@@ -6,6 +6,7 @@ rated as the benchmark's flaw. So a Latin page must yield the letters of one lan
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 
 _ALPHABETS = {
     "cp1252": (
@@ -70,7 +71,12 @@ def _other_script(content: bytes) -> tuple[list[str], bool]:
     return [match.encoding for match in matches], clear
 
 
-def example(content: bytes, page: str) -> str:
-    """The word with the most kinds of non-ASCII character, by which a person can judge."""
-    words = content[:100_000].decode(page, errors="replace").replace(",", " ").split()
-    return max(words, key=lambda word: len({c for c in word[:20] if not c.isascii()}))[:20]
+def example(content: bytes, page: str, rivals: Sequence[str]) -> str:
+    """The word in which the rival pages differ most, by which a person can judge."""
+
+    def telling(word: bytes) -> tuple[int, int]:
+        readings = {word.decode(other, errors="replace") for other in (page, *rivals)}
+        return len(readings), sum(byte > 127 for byte in word)
+
+    words = [word[:24] for word in re.split(rb"[\s,;]+", content[:20_000])]
+    return max(words, key=telling).decode(page, errors="ignore")

@@ -71,6 +71,17 @@ def _likeliest(head: str, file: TextFile) -> str:
     # Prose is full of commas, and decimal commas can be as even as the semicolons between them.
     best = max(scores, key=lambda d: (scores[d][0], d.delimiter != ",", scores[d]))
     suffix = bare(file.path).suffix.lower()
+    ends = [
+        line.rstrip(' "”»')[-1] for line in head.splitlines()[:_HEAD_ROWS] if line.strip(' "”»')
+    ]
+    prose = (
+        suffix == ".txt"
+        and ends[1:]
+        and ends[0] in ".?!"
+        and sum(map(".?!".count, ends)) > 0.8 * len(ends)
+    )
+    if prose and not (best.delimiter == "\t" and scores[best][0]):
+        return _NONE
     if scores[best][0] >= (0.4 if suffix in (".csv", ".tsv") else 0.8):
         return best.delimiter
     widths = [len(row) for row in _head_rows(head, Dialect(" "))[0]]

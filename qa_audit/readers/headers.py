@@ -1,7 +1,7 @@
 """Where a table starts, and whether its first row is names."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from statistics import median
 
 from qa_audit.model.scale import as_number
@@ -19,67 +19,103 @@ _USUAL_NAME = re.compile(
     r"([ _.-]?(\d+|[a-z]\b)|[_.]\w+)?",
     re.IGNORECASE,
 )
-TOTALS = re.compile(r"(grand |sub)?(totals?|sums?|means?|averages?|avg|counts?)\s*:?", re.I)
+TOTALS = re.compile(
+    r"(grand |sub)?(total|sum|mean|average|avg|count|median|mode|sd|std|stdev|variance|min|max)s?"
+    r"\.?( (score|rating|value|dev|deviation)s?)?\s*:?",
+    re.IGNORECASE,
+)
+_FOOTNOTE = re.compile(r"(source|note|exported|generated|created)[\w ]{0,9}:.*", re.IGNORECASE)
 _UNIT = re.compile(r"[(\[].{1,12}[)\]]|%|-|[kmc]?[gms]|pcs|units?|count|EUR|USD")
 _IDENTIFIER = re.compile(r"[a-z][a-z_\d.]*")
 
 
-def table_start(rows: Sequence[tuple[int, Row]]) -> int:
-    """How many rows, such as a title or a row of group names, stand above the column names."""
-    filled = [{cell.strip() for cell in row} - {""} for _, row in rows]
+def table_start(rows: Sequence[tuple[int, Row]], header: bool | None) -> int:
+    """How many rows, such as a title or a row of group names, stand above the table."""
+    filled = [[cell.strip() for cell in row if cell.strip()] for _, row in rows]
     for at in range(min(_LATEST_START, len(rows) - 1), 0, -1):
-        number, row = rows[at]
-        below = [row for _, row in rows[at + 1 :]]
-        sparser = all(len(above) < len(filled[at]) for above in filled[:at])
+        (number, row), below = rows[at], [row for _, row in rows[at + 1 :]]
         set_off = number > rows[at - 1][0] + 1 and at < 10
-        usual, usual_above = _usual_names(row), max(_usual_names(row) for _, row in rows[:at])
-        if (sparser and usual >= usual_above) or (set_off and usual > max(1, usual_above)):
-            if has_header(row, below):
-                return at
-            # Above a table without a header, a title is a lone cell that is no value.
-            lone = all(len(cells) == 1 for cells in filled[:at]) and not usual_above
-            values = {cell.strip() for other in (row, *below) for cell in other}
-            foreign = not any(
-                c in values or as_number(c) is not None for f in filled[:at] for c in f
-            )
-            if lone and foreign and all(sum(map(bool, other)) > 1 for other in below):
-                return at
+        lone = all(len(cells) == 1 for cells in filled[:at]) and len(filled[at]) > 1
+        if (
+            lone
+            and all(len(above) == 1 for _, above in rows[:at])
+            and all(len(b) > 1 for b in below)
+        ):
+            return at
+        usual = _usual_names(row)
+        usual_above = 0 if lone else max(_usual_names(above) for _, above in rows[:at])
+        # Group names repeat across the columns that they span.
+        spanned = at <= 2 and 2 * usual >= len(filled[at]) == len(set(filled[at]))
+        sparser = all(
+            len(set(cells) if spanned else cells) < len(filled[at]) for cells in filled[:at]
+        )
+        named = (sparser and usual >= usual_above) or (set_off and usual > max(1, usual_above))
+        if not (named or (lone and set_off)):
+            continue
+        # A sparse row that ends in one of the values below is data with gaps.
+        values = {cell.strip() for other in below for cell in other}
+        foreign = not any(
+            cells[-1] in values or as_number(cells[0]) is not None for cells in filled[:at]
+        )
+        if (
+            named
+            and (below or lone)
+            and (foreign or usual > 1)
+            and header is not False
+            and has_header(row, below)
+        ):
+            return at
+        # Above a table without a header, a title stands apart.
+        if (
+            lone
+            and set_off
+            and foreign
+            and not any(cells[0] in filled[at] for cells in filled[:at])
+        ):
+            return at
     return 0
 
 
 def has_header(first: Row, body: Sequence[Row]) -> bool | None:
     """Whether the first row differs in kind from the rest. None if nothing tells."""
-    body = [row for row in body if not is_repeat(row, first)]
-    usual = as_names = as_data = as_text = 0
+    # A header may come again where files were joined, but not in most rows.
+    others = [row for row in body if not is_repeat(row, first)]
+    body = others if 2 * len(others) >= len(body) else body
+    usual = bare = as_names = as_data = as_numbers = 0
     for at, cell in enumerate(cell.strip() for cell in first):
         column = [row[at].strip() for row in body if at < len(row) and row[at].strip()]
         if not cell:
             continue
-        if len(cell) > _LONGEST_NAME:
-            as_text += 1
-        elif cell in column:
+        if len(cell) > _LONGEST_NAME or cell in column:
             as_data += 1
-        elif (
-            _USUAL_NAME.fullmatch(cell)
-            and sum(map(bool, map(_USUAL_NAME.fullmatch, column))) <= len(column) / 2
-        ):
+        elif is_usual_name(cell, column):
             usual += 1
+            # `Type 1` is as likely an option as a name.
+            bare += " " not in cell
         elif column and _differs(cell, column):
             as_names += 1
-        elif column and (as_number(cell) is not None or _is_prose(cell)):
-            as_data += 1
-    if usual > as_text and 3 * usual >= as_data:
+        elif column:
+            as_data += _is_prose(cell)
+            as_numbers += as_number(cell) is not None
+    if bare > as_data or (usual and not as_data and not as_numbers):
         return True
-    if as_text or as_data:
-        return as_names > 2 * (as_data + 2 * as_text)
+    if as_data or as_numbers:
+        return False if as_names + usual <= 2 * (as_data + as_numbers) else None
     return True if as_names or not body else None
 
 
+def is_usual_name(cell: str, column: Collection[str] = ()) -> bool:
+    """Whether a cell names a column as people do, and is not the first of `item 1`, `item 2`..."""
+    alike = sum(bool(_USUAL_NAME.fullmatch(value)) for value in column)
+    return bool(_USUAL_NAME.fullmatch(cell)) and alike <= len(column) / 2
+
+
 def is_annotation(row: Row) -> bool:
-    """Whether a row is totals or units, which a spreadsheet adds around the data."""
+    """Whether a row is totals, units or a footnote, which a spreadsheet adds around the data."""
     cells = [cell.strip() for cell in row if cell.strip()]
     totals = TOTALS.fullmatch(cells[0]) and all(as_number(cell) is not None for cell in cells[1:])
-    return len(cells) < len(row) and bool(totals or all(map(_UNIT.fullmatch, cells)))
+    footnote = len(cells) == 1 and _FOOTNOTE.fullmatch(cells[0])
+    return len(cells) < len(row) and bool(totals or footnote or all(map(_UNIT.fullmatch, cells)))
 
 
 def is_repeat(row: Row, header: Row) -> bool:

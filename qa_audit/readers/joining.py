@@ -1,7 +1,7 @@
 """Which rows of raters' files are the same item: by id, else by text, else by position."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import pandas as pd
 
@@ -38,6 +38,18 @@ class Part:
     def keys(self, names: Sequence[str]) -> list[str]:
         columns = (map(_comparable, self.column(name)) for name in names)
         return [KEY_JOINT.join(cells) for cells in zip(*columns, strict=True)]
+
+
+def with_one_id_name(parts: Sequence[Part]) -> list[Part]:
+    """One rater's `id` is another's `item`."""
+    found = [part.grid.find(*ITEM) for part in parts]
+    if None in found or any(plain_name(name) in ITEM for name in shared_names(parts)):
+        return list(parts)
+    headers = (
+        tuple("item" if n == at else x for n, x in enumerate(p.grid.header))
+        for p, at in zip(parts, found, strict=True)
+    )
+    return [replace(p, grid=replace(p.grid, header=h)) for p, h in zip(parts, headers, strict=True)]
 
 
 def join(
@@ -78,15 +90,24 @@ def join(
     fix = "Give every file a column that identifies the item, and name it with --item."
     if ids or texts:
         raise InputError(f"The files' {listing(ids + texts)} do not match up.", place=name, fix=fix)
-    if len({len(part.grid.cells) for part in parts}) > 1:
-        sizes = listing(f"{part.rater} has {len(part.grid.cells):,}" for part in parts)
-        raise InputError(
-            f"The files have no id or text to join on, and their rows differ in number: {sizes}.",
-            place=name,
-            fix=fix,
+    rows = [part.grid.cells.index.tolist() for part in parts]
+    # A blank line among labels is an item without one, if that makes the files equally long.
+    if len({own[-1] for own in rows}) > 1:
+        gaps = any(
+            own[-1] - own[0] >= len(own) and len(p.grid.columns) == 1
+            for own, p in zip(rows, parts, strict=True)
         )
+        if gaps or len(set(map(len, rows))) > 1:
+            sizes = listing(f"{part.rater} has {len(part.grid.cells):,}" for part in parts)
+            raise InputError(
+                f"The files have no id or text to join on, and their rows do not line up: {sizes}.",
+                place=name,
+                fix=fix,
+            )
+        rows = [list(range(len(own))) for own in rows]
     warn(f"{where} by position, for want of an id or a text. That is wrong if any was sorted.")
-    return (), [[str(row) for row in range(len(part.grid.cells))] for part in parts]
+    first = min(own[0] for own in rows)
+    return (), [[str(row - first) for row in own] for own in rows]
 
 
 def _check_content(

@@ -7,7 +7,19 @@ from qa_audit.model.ratings import KEY_JOINT
 from qa_audit.readers.grid import Grid
 from qa_audit.readers.options import ReadOptions
 
-ITEM = ("item_id", "item", "unit", "unit_id", "units", "task_id", "id", "row", "subject", "task")
+ITEM = (
+    "item_id",
+    "item",
+    "unit",
+    "unit_id",
+    "units",
+    "task_id",
+    "id",
+    "row",
+    "source_row",
+    "subject",
+    "task",
+)
 
 
 def item_columns(grid: Grid, options: ReadOptions, usual: tuple[str, ...]) -> tuple[int, ...]:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -48,16 +49,35 @@ def fits(grid: Grid, at: int, scale: Scale) -> bool:
     return 0 < sum(values.values()) <= 2 * labels
 
 
+def suits(columns: Sequence[tuple[Grid, int]], scale: Scale) -> bool:
+    """Whether a scale that nobody asked for is these columns'. Sharing F with T/F is not enough."""
+    values: Counter[str] = Counter()
+    for grid, at in columns:
+        for value, times in seen_values(grid, at, scale).items():
+            values[fold(value)] += times
+    labels = [times for value, times in values.items() if value in scale.ranks]
+    return any(fits(*column, scale) for column in columns) and (
+        len(labels) > 1 or sum(labels) >= 0.8 * values.total()
+    )
+
+
 def scale_for(columns: Sequence[tuple[Grid, int]], options: ReadOptions) -> Scale | None:
     """The scale that was given, else a known one that fits, else the values' own."""
-    known = (s for s in options.known_scales if any(fits(grid, at, s) for grid, at in columns))
+    known = (s for s in options.known_scales if suits(columns, s))
     scale = options.scale or next(known, None)
     if scale is not None:
         return scale
+    words = {fold(word): label for word, label in options.aliases.items()}
     values: Counter[str] = Counter()
     for grid, at in columns:
-        values.update(tally(grid, at))
-    return scale_from_values(values, options.needs_order, columns[0][0].place) if values else None
+        for value, times in tally(grid, at).items():
+            values[words.get(fold(value), value)] += times
+    del values[""]
+    if not values:
+        return None
+    values.update(dict.fromkeys(set(words.values()) - {""} - values.keys(), 1))
+    own = scale_from_values(values, options.needs_order, columns[0][0].place)
+    return replace(own, aliases={w: x for w, x in options.aliases.items() if not x or own.match(x)})
 
 
 def scale_from_values(values: Mapping[str, int], needs_order: bool, place: str) -> Scale:
@@ -98,7 +118,7 @@ def _without_outliers(labels: list[str], rare: set[str]) -> tuple[str, ...]:
     usual = [number for number, odd in zip(numbers, suspect, strict=True) if not odd]
     if len(usual) < 2:
         return tuple(labels)
-    reach = usual[-1] - usual[0]
+    reach = max(usual[-1] - usual[0], 4)
     low, high = usual[0], usual[-1]
     for number in numbers:
         high = number if high < number <= high + reach else high

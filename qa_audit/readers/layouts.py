@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from qa_audit.model.ratings import Ratings
 from qa_audit.readers.grid import Grid
-from qa_audit.readers.labels import fits, scale_for
+from qa_audit.readers.labels import fits, scale_for, suits
 from qa_audit.readers.long_table import LongColumns, long_columns, read_long
 from qa_audit.readers.ls_export import ANNOTATOR, Export
 from qa_audit.readers.options import ReadOptions
@@ -14,15 +14,20 @@ from qa_audit.readers.other_layouts import (
     scale_in_header,
     transposed,
 )
-from qa_audit.readers.rater_columns import check_not_long, rater_columns
+from qa_audit.readers.rater_columns import rater_columns
 from qa_audit.readers.totals import without_totals
-from qa_audit.readers.wide_table import named, read_wide
+from qa_audit.readers.wide_checks import check_none_missed, check_not_long
+from qa_audit.readers.wide_table import check_orientation, named, read_wide
 
 
 def read_table(table: Grid | Export, options: ReadOptions) -> list[Ratings]:
     if isinstance(table, Export):
         rater = table.grid.require(options.rater or ANNOTATOR, "--rater")
-        return _long(table.grid, LongColumns(table.keys, rater, table.value, None), options)
+        return _long(
+            table.grid,
+            LongColumns(table.keys, rater, table.value, table.grid.find("benchmark")),
+            options,
+        )
     if not len(table.cells):
         return []
     headed = table.headless if table.has_header is False else table.headed
@@ -61,7 +66,7 @@ def _wide(grid: Grid, options: ReadOptions) -> list[Ratings]:
         table = named(grid, known)
         raters = rater_columns(table, options, known)
         if raters and (
-            known is None or options.scale or any(fits(table, at, known) for at in raters)
+            known is None or options.scale or suits([(table, at) for at in raters], known)
         ):
             table = without_totals(table.without_repeated_header(), raters, known)
             scale = known or scale_for(
@@ -69,8 +74,11 @@ def _wide(grid: Grid, options: ReadOptions) -> list[Ratings]:
             )
             if scale is None:
                 return []
+            check_orientation(table, raters, options)
             if options.layout is None and not options.raters:
                 check_not_long(table, raters)
                 check_not_counts(table, raters)
+            if not options.raters:
+                check_none_missed(table, raters, scale, inferred=known is None)
             return read_wide(table, raters, scale, options)
     return []

@@ -8,7 +8,7 @@ from qa_audit.model.errors import InputError, count, listing
 from qa_audit.model.notices import note, warn
 from qa_audit.model.ratings import Ratings
 from qa_audit.model.scale import Scale, fold
-from qa_audit.readers.grid import Grid
+from qa_audit.readers.grid import Grid, plain_name
 from qa_audit.readers.keys import ITEM, item_columns, item_keys, require_filled
 from qa_audit.readers.labels import fits, is_gap, labels_of
 from qa_audit.readers.options import ReadOptions
@@ -24,6 +24,7 @@ RATER = (
     "worker_id",
     "judge",
     "participant",
+    "user",
 )
 VALUE = ("label", "verdict", "rating", "value", "score", "judgement", "judgment")
 DETAILS = {
@@ -49,6 +50,8 @@ def long_columns(grid: Grid, options: ReadOptions) -> LongColumns | None:
     if not asked and (rater is None or value is None):
         return None
     item = item_columns(grid, options, ITEM)
+    ids = [at for at in grid.columns if at != rater and plain_name(grid.header[at]).endswith("_id")]
+    item = item or (tuple(ids) if len(ids) == 1 else ())
     if not item or rater is None or value is None:
         missing = "--rater" if rater is None else "--value" if value is None else "--item"
         raise InputError(

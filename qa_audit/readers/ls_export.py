@@ -108,6 +108,8 @@ def from_flat(source: Grid, options: ReadOptions) -> Export:
     header = tuple(EXPORT_TASK if name.lower() == "id" else name for name in grid.header)
     answers = [at for at in varying if not header[at].lower().startswith(("comment", "errors"))]
     named = [at for at in others if header[at].lower() == "verdict"]
+    # With one annotator nothing varies within a task, but labels at least repeat across tasks.
+    others = [at for at in others if 1 < cells[at].nunique() <= tasks.ngroups / 2] or others
     grid = replace(grid, cells=cells, header=header)
     return _export(grid, [*dict.fromkeys(named + ratings + answers)] or others, options, False)
 

@@ -1,5 +1,6 @@
 """What the user said about some ratings files."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from qa_audit.model.opening import Opening
@@ -22,6 +23,8 @@ class ReadOptions:
     raters: tuple[str, ...] = ()
     sheets: tuple[str, ...] = ()
     per_rater: bool = False
+    # `--map`, for a scale that is made from the file's own values.
+    aliases: Mapping[str, str] = field(default_factory=dict)
     opening: Opening = field(default_factory=Opening)
 
     @property

@@ -56,9 +56,15 @@ def read_counts(grid: Grid, scale: Scale | None, options: ReadOptions) -> Rating
     keys = {name.casefold() for name in (*ITEM, *options.item, "total", "sum", "n")}
     columns = [at for at, name in enumerate(grid.header) if name.casefold() not in keys]
     grid = without_totals(grid, columns, None)
-    columns = [at for at in columns if len(grid.cells) < 4 or not _counts_up(grid.column(at))]
+    columns = [
+        at
+        for at in columns
+        if (scale and scale.match(grid.header[at]))
+        or len(grid.cells) < 4
+        or not _counts_up(grid.column(at))
+    ]
     if scale is None:
-        columns = [at for at in columns if any(as_number(v) is not None for v in grid.glance[at])]
+        columns = [at for at in columns if any(value[:1].isdigit() for value in grid.glance[at])]
         names = [grid.header[at] for at in columns]
         scale = scale_from_values(dict.fromkeys(names, 10), options.needs_order, grid.place)
     counts = np.zeros((len(grid.cells), len(scale.labels)), dtype=np.int64)

@@ -12,7 +12,7 @@ from qa_audit.model.notices import note, warn
 from qa_audit.model.ratings import Ratings
 from qa_audit.model.scale import fold
 from qa_audit.readers.grid import Grid, plain_name
-from qa_audit.readers.joining import Part, join, shared_names
+from qa_audit.readers.joining import Part, join, shared_names, with_one_id_name
 from qa_audit.readers.keys import ITEM
 from qa_audit.readers.labels import fits, labels_of, scale_for, seen_values
 from qa_audit.readers.long_table import (
@@ -24,6 +24,7 @@ from qa_audit.readers.long_table import (
 )
 from qa_audit.readers.ls_export import ANNOTATOR, Export
 from qa_audit.readers.options import ReadOptions
+from qa_audit.readers.rater_columns import ABOUT_ITEMS, DERIVED
 from qa_audit.readers.text import bare
 from qa_audit.readers.totals import without_totals
 from qa_audit.readers.wide_table import named
@@ -52,6 +53,7 @@ def read_per_rater(files: dict[Path, list[Grid | Export]], options: ReadOptions)
     for name, parts in groups.items():
         for part in parts:
             labels_of(part.grid, part.value, scale)
+        parts = with_one_id_name(parts)
         columns, keys = join(name, parts, options)
         shared = [n for n in shared_names(parts) if plain_name(n) not in ("benchmark", *RATER)]
         shared += ["benchmark"] * all(part.grid.find("benchmark") is not None for part in parts)
@@ -81,7 +83,7 @@ def _parts(rater: str, tables: Sequence[Grid | Export], options: ReadOptions) ->
         if isinstance(table, Export):
             parts.append(Part(rater, _main_author(table.grid), table.value))
             continue
-        if not len(table.cells):
+        if len(table.cells) < min(2, len(tables)):
             continue
         scale = next(
             (s for s in options.scales if any(fits(table, at, s) for at in table.columns)), None
@@ -99,6 +101,21 @@ def _parts(rater: str, tables: Sequence[Grid | Export], options: ReadOptions) ->
         if value is None or (fitting and value not in fitting and not options.value):
             unkeyed = [at for at in grid.columns if plain_name(grid.header[at]) not in ITEM]
             value = only_column(grid, fitting or unkeyed)
+        elif not fitting and not options.value:
+            # Beside a benchmark's own `label`, the rater's may have any name.
+            few = [
+                at
+                for at in grid.columns
+                if 1 < len(seen_values(grid, at)) <= min(10, len(grid.cells) / 2)
+            ]
+            rivals = [
+                at
+                for at in few
+                if at != value
+                and not ABOUT_ITEMS.fullmatch(plain_name(grid.header[at]))
+                and not DERIVED.search(grid.header[at])
+            ]
+            value = only_column(grid, [value, *rivals])
         if seen_values(grid, value):
             parts.append(Part(rater, without_totals(grid, [value], scale), value))
     return parts

@@ -47,7 +47,10 @@ def benchmarks_of(
 
 def merged(first: Ratings, second: Ratings, place: object) -> Ratings:
     """One benchmark's ratings from two tables, such as two annotators' workbooks."""
-    if first.digest() == second.digest():
+    rows = (
+        set(r.table[["item", "rater", "label"]].itertuples(index=False)) for r in (first, second)
+    )
+    if next(rows) == next(rows):
         note(f"{place}: the ratings of {first.benchmark} were already read, and count once.")
         return first
     alike = (first.scale.labels, first.item_columns) == (second.scale.labels, second.item_columns)

@@ -80,7 +80,11 @@ def _table(name: str, place: str, read: Records, opening: Opening) -> tuple[Tabl
     """The table among some records, and the line where it starts."""
     skipped = opening.skip_rows or 0
     start = list(islice((record for record in read() if record[0] > skipped), _HEAD_ROWS))
-    titles = 0 if opening.skip_rows is not None else table_start([(n, row) for n, _, row in start])
+    titles = (
+        0
+        if opening.skip_rows is not None
+        else table_start([(n, row) for n, _, row in start], opening.header)
+    )
     if titles:
         above = listing((" ".join(row).strip() for _, _, row in start[:titles]), 3)
         note(

@@ -108,7 +108,7 @@ class TableSource(Source):
     def _check_is_item(self, row: Sequence[str], which: str) -> None:
         if is_annotation(row) and not self._trusted:
             raise InputError(
-                f"The {which} row looks like totals or units, not an item: "
+                f"The {which} row looks like totals or a note, not an item: "
                 f"{listing(filter(None, row), 4)}.",
                 place=self.place,
                 fix="Remove it. If it is an item, give --skip-rows (0 if the table starts at the "

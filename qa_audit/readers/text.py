@@ -8,6 +8,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import IO
 
@@ -158,11 +159,14 @@ def _detected(path: Path, start: bytes, judged: bool) -> str:
     # Mostly sound UTF-8 is UTF-8 with damage, which is reported by line when it is reached.
     if faults == 0 or len(text) - len(text.encode("ascii", "ignore")) - faults > faults:
         return UTF8
-    telling = b"\n".join(line for line in start.splitlines()[:-1] or [start] if not line.isascii())
-    telling = telling[:500_000].rpartition(b"\n")[0] if len(telling) > 500_000 else telling or start
+    # Whole lines only, since a character may be cut where the bytes end.
+    lines = start.splitlines()[: -1 if len(start) == _CHECKED_BYTES else None] or [start]
+    telling = b"\n".join(islice((line for line in lines if not line.isascii()), 2000)) or start
     pages, clear = likely_code_pages(telling)
     if not pages or (judged and not clear):
-        readings = "; ".join(f"{page} gives “{example(telling, page)}”" for page in pages[:4])
+        readings = "; ".join(
+            f"{page} gives “{example(telling, page, pages)}”" for page in pages[:4]
+        )
         raise InputError(
             f"The file is not UTF-8, and its encoding is not clear{f': {readings}' * bool(pages)}.",
             place=path,
@@ -170,7 +174,7 @@ def _detected(path: Path, start: bytes, judged: bool) -> str:
         )
     warn(
         f"{path} is not UTF-8. It is read as {pages[0]}, which gives "
-        f"“{example(telling, pages[0])}”. "
+        f"“{example(telling, pages[0], pages)}”. "
         "If that is misspelt, give --encoding."
     )
     return pages[0]

@@ -43,4 +43,12 @@ def _sums_up(above: pd.DataFrame, row: Sequence[str], columns: Sequence[int]) ->
     given = {at: pd.to_numeric(above[at], errors="coerce").dropna() for at in totals}
     sums = all(len(x) > 2 and totals[at] == x.sum() for at, x in given.items())
     means = all(len(x) > 2 and abs((totals[at] or 0) - x.mean()) < 0.051 for at, x in given.items())
-    return (sums or means) and any(not (x == totals[at]).any() for at, x in given.items())
+    # Any other summary shows in its fractions, below whole numbers.
+    fractions = [
+        at
+        for at, x in given.items()
+        if (totals[at] or 0) % 1 and (x % 1 == 0).sum() > max(4, len(x) - _LAST_ROWS)
+    ]
+    return (sums or means or len(fractions) > 1) and any(
+        not (x == totals[at]).any() for at, x in given.items()
+    )

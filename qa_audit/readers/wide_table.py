@@ -11,12 +11,15 @@ from qa_audit.model.notices import note
 from qa_audit.model.ratings import Ratings
 from qa_audit.model.scale import Scale, as_number, fold
 from qa_audit.readers.grid import Grid, plain_name
+from qa_audit.readers.headers import is_usual_name
 from qa_audit.readers.keys import ITEM, item_columns, item_keys, require_filled
 from qa_audit.readers.labels import is_gap, labels_of, seen_values
 from qa_audit.readers.options import ReadOptions
 from qa_audit.readers.repeats import benchmarks_of
 
-_RATER_NAME = re.compile(r"(rater|annotator|coder|judge|observer)s?[\W_]*\w{0,3}", re.IGNORECASE)
+_RATER_NAME = re.compile(
+    r"(rater|annotator|coder|judge|observer|participant|worker)s?[\W_]*\w{0,3}", re.IGNORECASE
+)
 
 
 def named(grid: Grid, scale: Scale | None) -> Grid:
@@ -29,6 +32,7 @@ def named(grid: Grid, scale: Scale | None) -> Grid:
         seen = seen_values(grid.headed, at, scale)
         values = {fold(value) for value in seen if len(value) <= 100}
         if is_gap(cell, scale) or not values:
+            as_data += scale is not None and scale.match(cell) is not None
             continue
         if scale is not None:
             holds_labels, same_kind = bool(values & scale.ranks.keys()), fold(cell) in scale.ranks
@@ -47,12 +51,12 @@ def named(grid: Grid, scale: Scale | None) -> Grid:
         str(int(numbered[0]) + n) for n in range(len(numbered))
     ]
     beyond = counting and not any(numbered[-1] in values for values in grid.headed.glance[1:])
-    usual = any(plain_name(cell) in ITEM for cell in grid.first_row)
+    columns = zip(grid.first_row, grid.headed.glance, strict=True)
+    usual = any(plain_name(c) in ITEM or (c not in v and is_usual_name(c, v)) for c, v in columns)
     return grid.headless if as_data > as_names and not (beyond or usual) else grid.headed
 
 
 def read_wide(grid: Grid, raters: list[int], scale: Scale, options: ReadOptions) -> list[Ratings]:
-    _check_orientation(grid, raters, options)
     names = [grid.header[at] for at in raters]
     twice = [name for name, times in Counter(names).items() if times > 1]
     if twice:
@@ -101,13 +105,14 @@ def _item_columns(
     return item if keys.is_unique and (grid.column(item[0])[rated] != "").all() else ()
 
 
-def _check_orientation(grid: Grid, raters: list[int], options: ReadOptions) -> None:
+def check_orientation(grid: Grid, raters: list[int], options: ReadOptions) -> None:
     if options.layout or options.raters:
         return
     first = [grid.header[0], *grid.column(0).iloc[:2]]
     by_name = 0 not in raters and any(_RATER_NAME.fullmatch(cell) for cell in first)
     unnamed = not any(_RATER_NAME.fullmatch(grid.header[at]) for at in raters)
-    if unnamed and (by_name or len(raters) > len(grid.cells)):
+    items_down = plain_name(grid.header[0]) in ITEM and not grid.header[raters[0]].isdigit()
+    if unnamed and (by_name or (len(raters) > len(grid.cells) and not items_down)):
         raise InputError(
             f"With {count(len(grid.cells), 'row')} and {count(len(raters), 'column')} of labels, "
             "the raters may be the rows.",

@@ -3,7 +3,7 @@
 from qa_audit.model.results import BANDS, BenchmarkResult, PairKappa, Parameters, Results
 from qa_audit.report.numbers import COEFFICIENT, PERCENT, WHOLE, p_value
 from qa_audit.report.table import Column, Table, number, text
-from qa_audit.report.wording import interval_name, metric_name
+from qa_audit.report.wording import interval_name, joined, metric_name
 
 BENCHMARK: Column[BenchmarkResult] = text("Benchmark", "benchmark", lambda b: b.name)
 _MACHINE_MADE = ("machine-translated", "synthetic")
@@ -40,15 +40,17 @@ def agreement_table(results: Results) -> Table:
         text(None, "band", lambda b: b.alpha.band),
         text(None, "note", lambda b: b.alpha.note),
     ]
-    undefined = any(b.alpha.value is None for b in results.benchmarks)
+    notes: dict[str, list[str]] = {}
+    for benchmark in results.benchmarks:
+        if benchmark.alpha.note:
+            notes.setdefault(benchmark.alpha.note, []).append(benchmark.name)
     untagged = any(b.construction is None for b in results.benchmarks)
     caption = (
         f"Agreement between raters: Krippendorff's α with {metric_name(parameters)}. The 95% "
         f"intervals, and the two-sided p for α = 0, are from {interval_name(parameters)}. "
         "Sample: items rated. Total: items in the benchmark. Synth.: machine-translated or "
         f"synthetic{' (?: not recorded)' * untagged}."
-        + " α is undefined (–) where no item was rated twice or the labels do not vary."
-        * undefined
+        + "".join(f" {joined(names)}: {note}" for note, names in notes.items())
     )
     return Table.of("agreement", "Agreement", caption, columns, results.benchmarks)
 

@@ -22,6 +22,8 @@ _ESCAPES = {
     "κ": r"$\kappa$",
     "✓": r"$\bullet$",
     "−": "$-$",
+    "≥": r"$\geq$",
+    "≤": r"$\leq$",
     "–": "--",
 }
 
@@ -31,6 +33,15 @@ def escape(text: str) -> str:
     pieces = re.split(r"([\u0370-\u03ff\u1f00-\u1fff]{2,})", " ".join(text.split()))
     table = str.maketrans({**_ESCAPES, "-": "-{}"} if "--" in text else _ESCAPES)
     return "".join(piece if at % 2 else piece.translate(table) for at, piece in enumerate(pieces))
+
+
+def beyond_pdflatex(text: str) -> str:
+    """The characters that T1 encoding lacks. It has nearly all up to Latin Extended-A."""
+    return "".join(
+        sorted(
+            {c for c in escape(text) if c in "ħĦĸŀĿŉŧŦſ" or (c > "ſ" and c not in "‘’“”„…—€șțȘȚ")}
+        )
+    )
 
 
 def latex_table(table: Table, signature: str, note: str | None) -> str:

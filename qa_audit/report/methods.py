@@ -111,6 +111,9 @@ def _sampling(results: Results, manifests: Sequence[Manifest]) -> Iterator[Piece
                 "where there were more than 2,500, and otherwise 10%"
             )
             yield from (Cite(_STUDY), ".")
+    unknown = [b.name for b in rated if b.name not in {manifest.name for manifest in manifests}]
+    if unknown and manifests:
+        yield f"The items of {joined(unknown)} were chosen beforehand."
     for manifest in manifests:
         if manifest.stratify:
             yield (
@@ -132,7 +135,7 @@ def _labelling(results: Results, scale: Scale, in_label_studio: bool) -> Iterato
         f"{'Each benchmark' if len(rated) > 1 else 'It'} had {raters} "
         f"rater{'s' * (raters != '1')}, "
         f"who labelled items{' separately in Label Studio' * in_label_studio} as "
-        f"{joined(labels, 'or')}, from worst to best"
+        f"{joined(labels, 'or')}{', from worst to best' * scale.ordered}"
     )
     yield from [Cite(_STUDY)] * (scale.labels == DEFAULT_SCALE.labels)
     yield f". This gave {count(ratings, 'rating')} of {count(items, 'item')}."

@@ -1,5 +1,6 @@
 """Alpha with its uncertainty, and a sentence where the number alone would mislead."""
 
+from collections.abc import Iterator
 from dataclasses import asdict
 
 import numpy as np
@@ -23,7 +24,7 @@ def estimate_alpha(patterns: Patterns, metric: Metric, parameters: Parameters) -
     value = alpha_value(pairable, metric)
     value = 0.0 if abs(value) < TIE else value
     spread = uncertainty(pairable, metric, value, parameters)
-    note = " ".join(filter(None, [_reading(pairable, value), _caveat(spread)])) or None
+    note = " ".join(filter(None, [_reading(pairable, value), *_caveats(spread)])) or None
     return Alpha(
         value,
         metric=metric.name,
@@ -75,11 +76,10 @@ def _reading(pairable: Patterns, value: float) -> str | None:
     return "Alpha is zero: the raters agree no more than chance would." if value == 0 else None
 
 
-def _caveat(spread: Uncertainty) -> str | None:
+def _caveats(spread: Uncertainty) -> Iterator[str]:
     if spread.low is None:
-        return "One item with two ratings gives no interval."
+        yield "One item with two ratings gives no interval."
     if spread.se is not None and spread.se < TIE:
-        return "The interval has no width since the items are too alike; --ci bootstrap has one."
+        yield "The items are too alike for this method's interval to have any width."
     if spread.undefined_resamples:
-        return f"{spread.undefined_resamples:,} resamples had no variation and were dropped."
-    return None
+        yield f"{spread.undefined_resamples:,} resamples had no variation and were dropped."

@@ -26,6 +26,12 @@ def score_benchmark(
     """`strata` gives each stratum's size in the benchmark and its items. Alpha ignores them."""
     labels = ratings.scale.labels
     metric = Metric(parameters.metric, ratings.scale.values)
+    if metric.name != "nominal" and not ratings.scale.ordered:
+        raise InputError(
+            f"The labels have no order, which the {metric.name} metric needs.",
+            place=ratings.benchmark,
+            fix="List them worst first with --labels, or use --metric nominal.",
+        )
     if metric.name == "ratio" and min(metric.values) < 0:
         raise InputError(
             "The ratio metric is not defined for negative labels.",

@@ -23,7 +23,7 @@ def coefficients(ratings: Ratings, patterns: Patterns, metric: Metric) -> Coeffi
     # AC2 needs distances that do not depend on the data, so ordinal takes Gwet's.
     fixed = Metric("ordinal-gwet", metric.values) if metric.name == "ordinal" else metric
     fleiss, fleiss_items = _fleiss(pairable)
-    pairs = _cohen_pairs(ratings, weights)
+    pairs = _cohen_pairs(ratings, metric)
     kappas = [pair.kappa for pair in pairs if pair.kappa is not None]
     return Coefficients(
         gwet_ac1=gwet_ac(patterns, Metric("nominal", metric.values)),
@@ -62,7 +62,7 @@ def _fleiss(pairable: Patterns) -> tuple[float | None, int]:
     return float(fleiss_kappa(table)) if varied else None, len(table)
 
 
-def _cohen_pairs(ratings: Ratings, weights: str) -> tuple[PairKappa, ...]:
+def _cohen_pairs(ratings: Ratings, metric: Metric) -> tuple[PairKappa, ...]:
     names, labels = ratings.raters, len(ratings.scale.labels)
     if not ratings.raters_known or len(names) > MOST_PAIRED_RATERS:
         return ()
@@ -74,17 +74,18 @@ def _cohen_pairs(ratings: Ratings, weights: str) -> tuple[PairKappa, ...]:
         cells = given[a].astype(np.int32) * (labels + 1) + given[b]
         table = np.bincount(cells, minlength=(labels + 1) ** 2).reshape(labels + 1, -1)[:-1, :-1]
         if table.any():
-            kappa = _cohen(table.astype(float), weights)
+            kappa = _cohen(table.astype(float), metric)
             pairs.append(PairKappa((names[a], names[b]), int(table.sum()), kappa))
     return tuple(pairs)
 
 
-def _cohen(table: Floats, weights: str) -> float | None:
+def _cohen(table: Floats, metric: Metric) -> float | None:
+    """Quadratic weights are on the labels' values for interval and ratio, else on their ranks."""
     if table.diagonal().max() == table.sum():
         return None
-    return float(
-        cohens_kappa(table, wt=None if weights == "none" else weights, return_results=False)
-    )
+    points = np.array(metric.values) if metric.name in ("interval", "ratio") else None
+    weighting = None if metric.name == "nominal" else "quadratic"
+    return float(cohens_kappa(table, points, return_results=False, wt=weighting))
 
 
 def _against_rest(pairable: Patterns, label: int) -> float | None:

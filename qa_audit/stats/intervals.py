@@ -48,7 +48,8 @@ def uncertainty(
     low, high = np.quantile(alphas, tails)
     p_value = min(1.0, 2 * max(min(below, above), 1 / (len(alphas) + 1)))
     dropped = parameters.resamples - len(alphas)
-    return Uncertainty(float(low), float(high), float(alphas.std(ddof=1)), p_value, dropped)
+    se = float(alphas.std(ddof=1))
+    return Uncertainty(float(low), float(high), se, p_value if se > TIE else None, dropped)
 
 
 def _smoothed(

@@ -58,7 +58,11 @@ def item_ids(ratings: Ratings, sample: Sample | None) -> dict[str, str]:
     elif by_content:
         found = by_content
         note(f"{name}: matched to the sample by the items' content.")
-    elif not ratings.item_columns and len(rows) == len(sample.items) and not _shared(rows, sample):
+    elif (
+        not ratings.item_columns
+        and len(rows) == len(sample.items)
+        and not (_shared(rows, sample) or _has_text(rows))
+    ):
         found = {key: item.item_id for key, item in zip(rows, sample.items, strict=True)}
         warn(
             f"{name}: matched to the sample by position, for want of an id or a text. That is "
@@ -111,43 +115,70 @@ def _by_key(ratings: Ratings, keys: Sequence[str], sample: Sample) -> dict[str, 
 
 
 def _shared(rows: dict[str, Row], sample: Sample) -> dict[str, list[str]]:
-    """The file's columns that are fields too and tell items apart, with the sample's values."""
-    fields = {plain_name(name): name for item in sample.items for name in item.fields}
-    columns = {
-        column: [
-            fold(as_text(item.fields.get(fields[plain_name(column)]))) for item in sample.items
+    """The file's columns that tell the sample's items apart, each with the items' values.
+
+    A column is a field by its name or, under another name, by holding only that field's values.
+    """
+    names = dict.fromkeys(name for item in sample.items for name in item.fields)
+    fields = {
+        plain_name(n): [fold(as_text(item.fields.get(n))) for item in sample.items] for n in names
+    }
+    fields = {name: values for name, values in fields.items() if len(set(values)) > len(values) / 2}
+    fields |= {"item_id": [item.item_id for item in sample.items]}
+    source_rows = [str(item.row) for item in sample.items]
+    shared = {}
+    for column in next(iter(rows.values()), {}):
+        own = [fold(row[column]) for row in rows.values()]
+        # Small numbers are found in any field, so they must be the source rows and not a count.
+        numbers = all(value.isdigit() for value in own)
+        counts = own in ([str(n + start) for n in range(len(own))] for start in (0, 1))
+        candidates = ([] if counts else [source_rows]) if numbers else list(fields.values())
+        varied = len(set(own)) > max(2, 0.9 * len(own)) and (not numbers or len(own) > 9)
+        alike = [
+            values
+            for values in candidates
+            if varied and len(set(own) - set(values)) <= (not numbers) * len(own) / 5
         ]
-        for column in next(iter(rows.values()), {})
-        if plain_name(column) in fields
-    }
-    return {
-        column: values for column, values in columns.items() if len(set(values)) > len(values) / 2
-    }
+        if plain_name(column) in fields or alike:
+            shared[column] = fields.get(plain_name(column)) or alike[0]
+    return shared
+
+
+def _has_text(rows: dict[str, Row]) -> bool:
+    """Whether some column names each row in words, which position must not override."""
+    columns = (
+        {row[column].strip() for row in rows.values()} for column in next(iter(rows.values()))
+    )
+    return len(rows) > 6 and any(
+        len(own) == len(rows) and not all(map(str.isdigit, own)) for own in columns
+    )
 
 
 def _by_content(rows: dict[str, Row], sample: Sample, *, only_words: bool) -> dict[str, str]:
     """Each row's item: the one that agrees in most columns, since a spreadsheet mangles some."""
     shared = _shared(rows, sample)
     if only_words:
-        shared = {
-            c: values for c, values in shared.items() if sum(map(len, values)) > 8 * len(values)
-        }
+        shared = {c: values for c, values in shared.items() if not any(map(str.isdigit, values))}
     holders: dict[tuple[str, str], list[int]] = {}
     for column, values in shared.items():
         for at, value in enumerate(values):
             holders.setdefault((column, value), []).append(at)
     found: dict[str, str] = {}
     taken: set[int] = set()
+    longest = max(shared, key=lambda column: sum(map(len, shared[column])), default="")
     for key, row in rows.items():
         votes = Counter(
             at for c in shared if row[c].strip() for at in holders.get((c, fold(row[c])), ())
         )
         most = max(votes.values(), default=0)
-        if most and most >= len(shared) / 2:
-            # Items that are alike in every column are taken in their order.
-            best = min(
-                (at for at, n in votes.items() if n == most), key=lambda at: (at in taken, at)
-            )
+        # Items that are alike in every column are taken in their order.
+        best = min(
+            (at for at in votes if votes[at] == most), key=lambda at: (at in taken, at), default=0
+        )
+        # With half of the columns, the longest must agree: an equal answer is not the same item.
+        if most > len(shared) / 2 or (
+            most and most == len(shared) / 2 and shared[longest][best] == fold(row[longest])
+        ):
             taken.add(best)
             found[key] = sample.items[best].item_id
     return found

@@ -17,8 +17,8 @@ from qa_audit.workspace.paths import Workspace
 # Another processor adds in another order.
 _TOLERANCE = 1e-9
 _SIGNATURE = re.compile(rb"qa-audit:[^|\s]+\|(metric:[\w|:-]+\|ratings:[0-9a-f]+)")
-_NUMBER = re.compile(r"(?<![\w.])(?:-|\$-\$)?\d+(?:\.\d+)?(?:e-?\d+)?")
-_NOT_RESULTS = re.compile(r"<style>.*?</style>|<figure>.*?</figure>", re.DOTALL)
+_WORD = re.compile(r"-?\d+(?:\.\d+)?(?:e-?\d+)?|\w+|\S")
+_PICTURE = re.compile(r"<figure>.*?</figure>")
 
 
 def unversioned(signature: str) -> str:
@@ -33,9 +33,9 @@ def record_differences(
         for key, value in stored.items():
             if key == "signature":
                 yield from record_differences(
-                    unversioned(str(value)), unversioned(computed[key]), key
+                    unversioned(str(value)), unversioned(str(computed.get(key))), key
                 )
-            elif key != "note":
+            elif key != "note" or not path:
                 yield from record_differences(value, computed.get(key), f"{path}.{key}".lstrip("."))
     elif isinstance(stored, list) and isinstance(computed, list):
         old, new = _keyed(stored), _keyed(computed)
@@ -86,7 +86,7 @@ def stale_files(workspace: Workspace, signature: str) -> list[str]:
 
 
 def file_difference(path: Path, expected: bytes) -> tuple[str, str, str] | None:
-    """The first difference in a file's numbers or, in a table for machines, in any cell."""
+    """The first word, number or cell that differs. Spacing and the report's pictures aside."""
     for old, new in zip_longest(_contents(path.read_bytes(), path), _contents(expected, path)):
         if old is None or new is None or not _same_token(old[1], new[1]):
             return (old or new)[0], old[1] if old else "nothing", new[1] if new else "nothing"
@@ -111,9 +111,6 @@ def _contents(content: bytes, path: Path) -> Iterator[tuple[str, str]]:
             except InputError:
                 yield "the whole file", "unreadable"
         return
-    text = _NOT_RESULTS.sub(
-        lambda found: "\n" * found[0].count("\n"), content.decode(errors="replace")
-    )
+    text = _PICTURE.sub("", content.decode(errors="replace"))
     for number, line in enumerate(text.splitlines(), 1):
-        tokens = line.split(",") if path.suffix == ".csv" else _NUMBER.findall(line)
-        yield from ((f"line {number}", token) for token in tokens)
+        yield from ((f"line {number}", word) for word in _WORD.findall(line))

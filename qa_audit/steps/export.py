@@ -12,7 +12,7 @@ from qa_audit.report.anonymous import pseudonyms
 from qa_audit.steps.arguments import check_choice, several
 from qa_audit.steps.comparing import stale_files
 from qa_audit.steps.publication import FORMATS, Publication
-from qa_audit.steps.scoring import score_workspace
+from qa_audit.steps.scoring import default_metric, score_workspace
 from qa_audit.workspace.analysis import stored_results, write_results
 from qa_audit.workspace.config import read_config
 from qa_audit.workspace.paths import Workspace
@@ -38,7 +38,9 @@ def export(*, formats: str | Sequence[str] = (), workspace: str | Path | None = 
     space = Workspace.open(workspace)
     with space.locked():
         config, stored = read_config(space), stored_results(space)
-        parameters = stored[1] if stored else Parameters(seed=config.seed)
+        parameters = (
+            stored[1] if stored else Parameters(default_metric(config.scale), seed=config.seed)
+        )
         results, audits = score_workspace(space, config, parameters)
         if not any(audit.entries for audit in audits):
             raise InputError(

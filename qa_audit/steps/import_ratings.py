@@ -9,7 +9,7 @@ from qa_audit.model.errors import InputError, listing
 from qa_audit.model.notices import warn
 from qa_audit.model.ratings import Ratings
 from qa_audit.model.record import Record
-from qa_audit.model.results import CONSTRUCTIONS
+from qa_audit.model.results import CONSTRUCTIONS, METRICS
 from qa_audit.model.scale import DEFAULT_SCALE, Scale
 from qa_audit.readers.ratings import read_ratings
 from qa_audit.steps.arguments import check_choice, several
@@ -37,13 +37,15 @@ def import_ratings(
     name: str | None = None,
     construction: str | None = None,
     labels: Sequence[str] = (),
+    metric: str | None = None,
     **reading: Unpack[Reading],
 ) -> Imported:
     """Append the files' ratings to the log. Nothing is stored unless every file can be read."""
     check_choice("--construction", construction, CONSTRUCTIONS)
+    check_choice("--metric", metric, METRICS)
     found = Workspace.find(workspace)
     known = (read_config(found).scale if found else DEFAULT_SCALE,)
-    options = read_options(reading, labels, known, needs_order=True)
+    options = read_options(reading, labels, known, needs_order=metric != "nominal")
     paths = [Path(file) for file in several(files)]
     tables = read_ratings(paths, options)
     if name is not None:
@@ -70,8 +72,9 @@ def import_ratings(
             )
             logs[table.benchmark] += planned[-1][1]
         if scale.labels != config.scale.labels:
-            record_scale(space, scale.labels)
-            warn(f"The scale in {CONFIG} is now {listing(scale.labels)}, worst first.")
+            order = "worst first" if scale.ordered else "in no order"
+            record_scale(space, scale)
+            warn(f"The scale in {CONFIG} is now {listing(scale.labels)}, {order}.")
         if any(EMAIL.search(rater) for table in tables for rater in table.raters):
             roster.save()
         for summary, entries in planned:

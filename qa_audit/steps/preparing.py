@@ -82,7 +82,9 @@ def enrol(
     """The short names of the remembered annotators and the given ones."""
     logs = (read_log(workspace, name) for name in config.benchmarks) if given else ()
     others = {entry.rater for log in logs for entry in log}
-    new = (g if NAME.fullmatch(g) and not needs_email else roster.enrol(g, others) for g in given)
+    new = (
+        roster.enrol(g, others) if needs_email or "@" in g else "-".join(g.split()) for g in given
+    )
     raters = list(dict.fromkeys([*config.annotators, *new]))
     if not raters:
         raise InputError("There are no annotators yet.", fix="Give --annotator EMAIL for each.")

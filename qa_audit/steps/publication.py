@@ -1,5 +1,6 @@
 """The files under analysis/ that follow from the results record."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -11,7 +12,7 @@ from qa_audit.model.ratings import KEY_JOINT
 from qa_audit.model.results import Results
 from qa_audit.model.view import Layout
 from qa_audit.report.anonymous import anonymised, in_order, pseudonyms
-from qa_audit.report.latex import latex_table
+from qa_audit.report.latex import beyond_pdflatex, latex_table
 from qa_audit.report.markdown import markdown_table
 from qa_audit.report.methods import methods
 from qa_audit.report.page import Picture, report_page
@@ -26,6 +27,11 @@ from qa_audit.workspace.config import Config
 from qa_audit.workspace.storage import encode
 
 FORMATS = ("latex", "markdown", "csv", "xlsx", "pdf", "png", "html")
+FIGURES = tuple(
+    f"figures/{name}.{kind}"
+    for name in ("proportions", "raters", "alpha")
+    for kind in ("pdf", "png")
+)
 # A path under analysis/ and its content. None means that it does not apply to these results.
 Output = tuple[str, bytes | None]
 
@@ -58,6 +64,14 @@ class Publication:
                 if text is not None:
                     yield f"tables/{table.name}.{suffix}", encode(text) if table.shown else None
         if "latex" in formats:
+            beyond = beyond_pdflatex(
+                self.methods.latex() + "".join(b.name for b in self.results.benchmarks)
+            )
+            if beyond and draw:
+                warn(
+                    f"pdfLaTeX cannot set {beyond}. Use XeLaTeX or LuaLaTeX, with a font that has "
+                    "them."
+                )
             yield "methods.tex", encode(self.methods.latex())
             yield "references.bib", encode(self.methods.bibtex())
         if "markdown" in formats:
@@ -108,6 +122,13 @@ class Publication:
                 except InputError as error:
                     warn(f"The report shows the fields of {name} as they are. {error}")
                     layout = Layout(show=tuple(audit.sample.items[0].fields))
+                # A file may have been sampled with its raters' columns still in it.
+                words = {
+                    column: set(re.findall(r"\w+", column.casefold())) | {column.casefold()}
+                    for column in layout.show
+                }
+                names = {name.casefold() for name in self.pseudonyms}
+                layout = replace(layout, show=tuple(c for c in layout.show if not words[c] & names))
                 for item in audit.sample.items:
                     shown[name, item.item_id] = (
                         item.fields,

@@ -47,15 +47,15 @@ def read_options(
     scale = Scale(several(labels)) if labels else None
     words = {str(word): str(label) for word, label in (reading.get("label_map") or {}).items()}
     if words:
-        candidates = (scale,) if scale else known
-        scale = next((s for s in candidates if all(s.match(x) for x in words.values() if x)), None)
-        if scale is None:
+        targets = [label for label in words.values() if label]
+        if scale and not all(map(scale.match, targets)):
             raise InputError(
-                f"--map leads to {listing(dict.fromkeys(words.values()))}, but the scale is "
-                f"{listing(candidates[0].labels)}.",
-                fix="Write WORD=LABEL with your word first, or give the scale with --labels.",
+                f"--map leads to {listing(dict.fromkeys(targets))}, but the scale is "
+                f"{listing(scale.labels)}.",
+                fix="Write WORD=LABEL with your word first, or add the label to --labels.",
             )
-        scale = replace(scale, aliases=words)
+        known = tuple(replace(s, aliases=words) for s in known if all(map(s.match, targets)))
+        scale = replace(scale, aliases=words) if scale else known[0] if known and targets else None
     return ReadOptions(
         scale=scale,
         known_scales=known,
@@ -66,6 +66,7 @@ def read_options(
         value=reading.get("value"),
         raters=several(reading.get("raters", ())),
         sheets=several(reading.get("sheet", ())),
+        aliases=words,
         per_rater=reading.get("per_rater", False),
         opening=Opening(
             reading.get("encoding"),

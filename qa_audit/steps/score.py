@@ -13,7 +13,7 @@ from qa_audit.model.scale import DEFAULT_SCALE
 from qa_audit.readers.ratings import read_ratings
 from qa_audit.steps.arguments import several
 from qa_audit.steps.reading import Reading, is_given, read_options
-from qa_audit.steps.scoring import results_of, score_workspace
+from qa_audit.steps.scoring import default_metric, results_of, score_workspace
 from qa_audit.steps.stored_ratings import Audit
 from qa_audit.workspace.analysis import write_results
 from qa_audit.workspace.config import read_config
@@ -40,11 +40,12 @@ def score(
         raise InputError(
             "--paper means --metric ordinal-gwet --ci analytic.", fix="Give it or those flags."
         )
-    metric, ci = _PAPER if paper else (metric or "ordinal", ci or "bootstrap")
     sources = ratings if isinstance(ratings, pd.DataFrame) else [Path(f) for f in several(ratings)]
     given = isinstance(sources, pd.DataFrame) or bool(sources)
     space = Workspace.find(workspace) if given else Workspace.open(workspace)
     config = read_config(space) if space else None
+    usual = "ordinal" if given or labels or config is None else default_metric(config.scale)
+    metric, ci = _PAPER if paper else (metric or usual, ci or "bootstrap")
     seed = seed if seed is not None else config.seed if config else DEFAULT_SEED
     parameters = Parameters(metric, ci, DEFAULT_RESAMPLES if resamples is None else resamples, seed)
     if given or space is None or config is None:

@@ -8,6 +8,7 @@ from qa_audit.model.fields import stratum_of
 from qa_audit.model.items import digest
 from qa_audit.model.notices import warn
 from qa_audit.model.results import BANDS, Parameters, Results
+from qa_audit.model.scale import Scale
 from qa_audit.model.version import __version__
 from qa_audit.stats.benchmark import score_benchmark
 from qa_audit.stats.groups import compare_groups
@@ -16,10 +17,18 @@ from qa_audit.workspace.config import Config
 from qa_audit.workspace.paths import Workspace
 
 
+def default_metric(scale: Scale) -> str:
+    return "ordinal" if scale.ordered else "nominal"
+
+
 def score_workspace(
     workspace: Workspace, config: Config, parameters: Parameters
 ) -> tuple[Results, list[Audit]]:
-    scale = replace(config.scale, labels=parameters.labels) if parameters.labels else config.scale
+    scale = (
+        replace(config.scale, labels=parameters.labels, ordered=True)
+        if parameters.labels
+        else config.scale
+    )
     audits = stored_audits(workspace, config, scale)
     return results_of(audits, parameters, config.note), audits
 
@@ -51,7 +60,9 @@ def results_of(audits: Sequence[Audit], parameters: Parameters, note: str | None
         )
         for audit in audits
     )
-    ratings = digest(sorted(audit.ratings.digest() for audit in audits))[:12]
+    ratings = digest(
+        sorted(audit.ratings.digest() for audit in audits if len(audit.ratings.table))
+    )[:12]
     signature = (
         f"qa-audit:{__version__}|metric:{parameters.metric}|ci:{parameters.ci}"
         f"|resamples:{parameters.resamples}|seed:{parameters.seed}|ratings:{ratings}"

@@ -1,6 +1,6 @@
 """A workspace's logs, read into the long table."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from qa_audit.model.errors import InputError, count, listing
 from qa_audit.model.items import Sample
@@ -66,6 +66,11 @@ def _audit(workspace: Workspace, name: str, settings: Benchmark, scale: Scale) -
         )
     rows = ((entry.item, entry.rater, labels[entry.label]) for entry in entries)
     ratings = Ratings.from_rows(name, scale, rows)
+    if sample and sample.manifest.rule == "all" and settings.recipe.population:
+        # Only the user knows N for a file that was already a sample, and may give it later.
+        sample = replace(
+            sample, manifest=replace(sample.manifest, population=settings.recipe.population)
+        )
     population = sample.manifest.population if sample else settings.recipe.population
     if population is not None and population < len(ratings.items):
         raise InputError(

@@ -7,7 +7,7 @@ from qa_audit.model.errors import InputError
 from qa_audit.model.notices import note
 from qa_audit.model.record import Record
 from qa_audit.steps.comparing import file_difference, record_differences, signed_files, unversioned
-from qa_audit.steps.publication import FORMATS, Publication
+from qa_audit.steps.publication import FIGURES, FORMATS, Publication
 from qa_audit.steps.scoring import score_workspace
 from qa_audit.workspace.analysis import results_path, stored_results
 from qa_audit.workspace.config import read_config
@@ -46,18 +46,30 @@ def verify(*, workspace: str | Path | None = None) -> Verified:
         Difference("results.json", *d) for d in record_differences(record, results.to_dict())
     ]
     signed, wanted = dict(signed_files(space)), unversioned(results.signature)
-    stale = {name: own for name, own in signed.items() if own != wanted}
-    differences += [Difference(name, "signature", own, wanted) for name, own in stale.items()]
-    checked = {"results.json", *signed}
-    if str(record.get("signature")).partition("|")[0] != results.signature.partition("|")[0]:
+    faulty = {name: own for name, own in signed.items() if own != wanted}
+    figures = {name for name in FIGURES if (space.analysis / name).is_file()}
+    faulty |= dict.fromkeys(sorted(figures - signed.keys()), "none")
+    differences += [Difference(name, "signature", own, wanted) for name, own in faulty.items()]
+    checked = {"results.json", *figures}
+    if str(record["signature"]).partition("|")[0] != results.signature.partition("|")[0]:
         note("Another release wrote these files, so the exports are checked by signature only.")
-    elif any(audit.entries for audit in audits):
-        for name, content in Publication(results, audits, config).outputs(FORMATS, draw=False):
-            path = space.analysis / name
-            if path.is_file() and name not in stale:
-                checked.add(name)
-                found = (
-                    file_difference(path, content) if content else ("the file", "present", "absent")
-                )
-                differences += [Difference(name, *found)] if found else []
+        return Verified(not differences, results.signature, ("results.json",), tuple(differences))
+    # A later release may add keys, but this one wrote them all.
+    lost = record_differences(results.to_dict(), record)
+    differences += [
+        Difference("results.json", at, "nothing", own)
+        for at, own, old in lost
+        if old == "null" and own != "null"
+    ]
+    outputs = (
+        Publication(results, audits, config).outputs(FORMATS, draw=False)
+        if any(a.entries for a in audits)
+        else ()
+    )
+    for name, content in outputs:
+        path = space.analysis / name
+        if path.is_file() and name not in faulty:
+            checked.add(name)
+            found = file_difference(path, content) if content else ("the file", "present", "absent")
+            differences += [Difference(name, *found)] if found else []
     return Verified(not differences, results.signature, tuple(sorted(checked)), tuple(differences))

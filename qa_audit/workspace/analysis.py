@@ -24,5 +24,7 @@ def stored_results(workspace: Workspace) -> tuple[dict[str, Any], Parameters] | 
         return None
     record = read_json(path)
     with damaged(path):
+        if not record["signature"] or not record["benchmarks"]:
+            raise ValueError("it holds no results")
         labels = record["parameters"].get("labels")
         return record, Parameters(**{**record["parameters"], "labels": labels and tuple(labels)})

@@ -103,7 +103,7 @@ def read_config(workspace: Workspace) -> Config:
 
 
 def _scale(table: Settings) -> Scale:
-    table.only(["labels", "names", "error_types"])
+    table.only(["labels", "ordered", "names", "error_types"])
     labels = table.texts("labels") if "labels" in table.values else DEFAULT_SCALE.labels
     if len(labels) < 2:
         raise InputError(
@@ -117,7 +117,8 @@ def _scale(table: Settings) -> Scale:
     )
     if len({error.code for error in error_types}) < len(error_types):
         raise InputError("An error type's code repeats.", place=groups.place, fix="Rename one.")
-    return Scale(labels, {label: names.get(label, str) for label in names.values}, error_types)
+    shown = {label: names.get(label, str) for label in names.values}
+    return Scale(labels, shown, error_types, ordered=table.get("ordered", bool) is not False)
 
 
 def _benchmark(table: Settings) -> Benchmark:

@@ -7,6 +7,7 @@ from typing import Any
 
 import tomlkit
 
+from qa_audit.model.scale import Scale
 from qa_audit.model.view import Layout
 from qa_audit.workspace.config import Recipe, config_text
 from qa_audit.workspace.paths import Workspace
@@ -43,9 +44,10 @@ def record_annotators(workspace: Workspace, names: Sequence[str]) -> None:
             document["annotators"] = list(names)
 
 
-def record_scale(workspace: Workspace, labels: Sequence[str]) -> None:
+def record_scale(workspace: Workspace, scale: Scale) -> None:
     with _editing(workspace) as document:
-        document.setdefault("scale", tomlkit.table())["labels"] = list(labels)
+        settings = {"labels": scale.labels, "ordered": None if scale.ordered else False}
+        _update(document.setdefault("scale", tomlkit.table()), settings)
 
 
 def _update(table: Any, values: dict[str, Any]) -> None:

@@ -111,9 +111,17 @@ def raters_plot(results: Results) -> Figure:
     if named:
         keys = [Line2D([], [], color=colours[r], marker=markers[r], ms=3, ls="") for r in named]
         figure.legend(
-            keys, named, loc="upper right", ncols=len(named), handlelength=1.2, frameon=False, borderpad=0.2,
-            borderaxespad=0.2, handletextpad=0, columnspacing=0.7,
-        )  # fmt: skip
+            keys,
+            named,
+            loc="upper right",
+            ncols=len(named),
+            handlelength=1.2,
+            frameon=False,
+            borderpad=0.2,
+            borderaxespad=0.2,
+            handletextpad=0,
+            columnspacing=0.7,
+        )
     return figure
 
 
@@ -169,4 +177,4 @@ def _stripes(panel: Axes, rows: int) -> None:
 def _percent_axes(figure: Figure, axes: Sequence[Axes], names: Sequence[str]) -> None:
     for panel in axes:
         panel.set(xlim=(0, 100), xticks=[0, 50, 100])
-    finish(figure, axes, names, "Share of ratings (%)")
+    finish(figure, axes, names, "Mean share per item (%)")

@@ -106,8 +106,7 @@ def has_header(first: Row, body: Sequence[Row]) -> bool | None:
 
 def is_usual_name(cell: str, column: Collection[str] = ()) -> bool:
     """Whether a cell names a column as people do, and is not the first of `item 1`, `item 2`..."""
-    alike = sum(bool(_USUAL_NAME.fullmatch(value)) for value in column)
-    return bool(_USUAL_NAME.fullmatch(cell)) and alike <= len(column) / 2
+    return _is_usual(cell) and sum(map(_is_usual, column)) <= len(column) / 2
 
 
 def is_annotation(row: Row) -> bool:
@@ -126,7 +125,11 @@ def is_repeat(row: Row, header: Row) -> bool:
 
 
 def _usual_names(row: Row) -> int:
-    return sum(bool(_USUAL_NAME.fullmatch(cell.strip())) for cell in row)
+    return sum(map(_is_usual, row))
+
+
+def _is_usual(cell: str) -> bool:
+    return len(cell) <= _LONGEST_NAME and bool(_USUAL_NAME.fullmatch(cell.strip()))
 
 
 def _is_prose(cell: str) -> bool:

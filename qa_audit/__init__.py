@@ -13,11 +13,14 @@ if TYPE_CHECKING:
     from qa_audit.steps.export import export
     from qa_audit.steps.import_ratings import import_ratings
     from qa_audit.steps.init import init
+    from qa_audit.steps.plan import plan
     from qa_audit.steps.pull import pull
     from qa_audit.steps.push import push
+    from qa_audit.steps.review import review
     from qa_audit.steps.sample import sample
     from qa_audit.steps.score import score
     from qa_audit.steps.server import server_env, server_status, start_server, stop_server
+    from qa_audit.steps.status import status
     from qa_audit.steps.verify import verify
 
 __all__ = [
@@ -27,13 +30,16 @@ __all__ = [
     "export",
     "import_ratings",
     "init",
+    "plan",
     "pull",
     "push",
+    "review",
     "sample",
     "score",
     "server_env",
     "server_status",
     "start_server",
+    "status",
     "stop_server",
     "verify",
 ]

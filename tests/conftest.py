@@ -75,7 +75,9 @@ def _chromium():
 @pytest.fixture
 def page(_chromium):
     """A page that reaches loopback and files only. `page.requested` lists what it asked for."""
-    context = _chromium.new_context(viewport={"width": 1280, "height": 720})
+    context = _chromium.new_context(
+        viewport={"width": 1280, "height": 720}, ignore_https_errors=True
+    )
     page = context.new_page()
     page.set_default_timeout(60_000)
     page.requested = []
@@ -83,7 +85,10 @@ def page(_chromium):
     def guard(route):
         url = route.request.url
         page.requested.append(url)
-        allowed = url.startswith(("http://127.0.0.1:", "file:")) and "heidi-tips" not in url
+        allowed = (
+            url.startswith(("http://127.0.0.1:", "https://127.0.0.1:", "file:"))
+            and "heidi-tips" not in url
+        )
         route.continue_() if allowed else route.abort()
 
     page.route("**/*", guard)

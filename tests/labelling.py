@@ -22,9 +22,10 @@ class Account:
         path = f"/api/projects/{project}/export?exportType=JSON&download_all_tasks=true"
         return sorted(self.call("GET", path), key=lambda task: task["id"])
 
-    def label(self, task, label, **detail):
+    def label(self, task, label, seconds=None, **detail):
         result = Answer(label, **detail).result()
-        return self.call("POST", f"/api/tasks/{task['id']}/annotations/", result=result)["id"]
+        path = f"/api/tasks/{task['id']}/annotations/"
+        return self.call("POST", path, result=result, lead_time=seconds)["id"]
 
     def relabel(self, annotation, label):
         self.call("PATCH", f"/api/annotations/{annotation}/", result=Answer(label).result())
@@ -61,3 +62,14 @@ class Studio(Account):
 
     def user_id(self, email):
         return self.person(email).call("GET", "/api/current-user/whoami")["id"]
+
+    def projects_after(self, last):
+        """The ids of the projects that were made after the one with this id."""
+        found = self.call("GET", "/api/projects/?page_size=100&ordering=-id&include=id")["results"]
+        return sorted(project["id"] for project in found if project["id"] > last)
+
+    def last_project(self):
+        return max(self.projects_after(0), default=0)
+
+    def items(self, project):
+        return [task["data"]["item_id"] for task in self.tasks(project)]

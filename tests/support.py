@@ -107,3 +107,17 @@ def fields_of(source, *flags):
     """Every row of a benchmark, as `sample` stores it."""
     name = cli("sample", source, "--all", *flags, "--json").benchmark["name"]
     return [item["fields"] for item in read_jsonl(f"samples/{name}/items.jsonl")]
+
+
+def annotators(*emails):
+    return [part for email in emails for part in ("--annotator", email)]
+
+
+def sampled_ids(benchmark="quiz"):
+    return [item["item_id"] for item in read_jsonl(f"samples/{benchmark}/items.jsonl")]
+
+
+def edit_config(old, new):
+    config = Path("qa-audit.toml")
+    assert old in config.read_text("utf-8")
+    config.write_text(config.read_text("utf-8").replace(old, new), "utf-8")

@@ -1,36 +1,13 @@
 """An annotator's first visit, in a real browser."""
 
+from pathlib import Path
+
 import pytest
-from labelling import PASSWORD
+from browsing import on_item, press, start_labelling
 from playwright.sync_api import expect
 from support import cli, quiz, read_jsonl, write_jsonl
 
 pytestmark = [pytest.mark.server, pytest.mark.browser]
-expect.set_options(timeout=60_000)
-
-
-def start_labelling(page, email):
-    pushed = cli("push", "--annotator", email, "--json").json
-    page.goto(pushed["invite_url"])
-    page.fill("#email", email)
-    page.fill("#password", PASSWORD)
-    page.keyboard.press("Enter")
-    page.wait_for_url(lambda url: "signup" not in url)
-    page.goto(pushed["projects"][0]["url"])
-    expect(page.get_by_text("How to label")).to_be_visible()
-    page.keyboard.press("Escape")
-    expect(page.get_by_text("How to label")).to_be_hidden()
-
-
-def on_item(page, position):
-    expect(page.get_by_role("heading", name=position, exact=True)).to_be_visible()
-    page.wait_for_timeout(500)  # Keys are bound a moment after the item is drawn.
-
-
-def press(page, *keys):
-    for key in keys:
-        page.keyboard.press(key)
-        page.wait_for_timeout(150)
 
 
 def test_an_annotator_signs_up_labels_by_keyboard_and_is_scored(studio, page):
@@ -45,7 +22,7 @@ def test_an_annotator_signs_up_labels_by_keyboard_and_is_scored(studio, page):
     press(page, "4", "Control+Enter")
 
     on_item(page, "Item 2 of 4")
-    page.get_by_role("button", name="Skip").click()
+    press(page, "Control+Space")
     on_item(page, "Item 3 of 4")
     press(page, "2", "8")
     page.get_by_placeholder("Comment").press_sequentially("1 word is off")
@@ -91,3 +68,44 @@ def test_text_is_shown_as_written_and_the_answer_is_in_view(studio, page):
     page.get_by_text("Whole context").click()
     assert page.locator(".qa-scroll").inner_text() == context
     assert all(url.startswith(studio.url) and "planted" not in url for url in page.requested)
+
+
+ARABIC = "NASA هي وكالة الفضاء الأمريكية، تأسست عام 1958 (في واشنطن)."
+MIXED = "What does שלום עולם mean in English?"
+YORUBA = "Ẹ̀kọ́ ọ̀rọ̀ Yorùbá ṣe pàtàkì fún àwọn ọmọ ilẹ̀ wa."
+SCRIPTS = {ARABIC: "rtl", MIXED: "ltr", YORUBA: "ltr"}
+CONTRAST = Path(__file__).with_name("contrast.js").read_text("utf-8")
+
+
+def fits(page):
+    """Nothing to judge or to choose needs scrolling at 1280 by 720."""
+    for selector in (".qa-main", ".qa-answer", "mark", ".qa-panel textarea"):
+        expect(page.locator(selector).first).to_be_in_viewport(ratio=1)
+    expect(page.get_by_role("button", name="Submit").first).to_be_in_viewport(ratio=1)
+    return page.evaluate("document.documentElement.scrollWidth") <= 1280
+
+
+@pytest.mark.parametrize("theme", ["light", "dark"])
+def test_other_scripts_read_well_in_both_themes_by_keyboard_alone(studio, page, theme):
+    rows = [
+        {"question": text, "context": f"{text} " * 800, "answer": text.split()[2]}
+        for text in SCRIPTS
+    ]
+    cli("sample", write_jsonl("scripts.jsonl", rows), "--all")
+    start_labelling(page, f"{theme}@example.org")
+    if theme == "dark":
+        page.get_by_role("button", name="Light").click()
+    expect(page.locator("html")).to_have_attribute("data-color-scheme", theme)
+    seen = {}
+    for number in (1, 2, 3):
+        on_item(page, f"Item {number} of 3")
+        question = page.locator(".qa-main .qa-text")
+        seen[question.inner_text()] = question.evaluate("e => getComputedStyle(e).direction")
+        press(page, "2")
+        assert fits(page)
+        contrast, text = page.evaluate(CONTRAST)
+        assert contrast >= 4.5, text
+        page.screenshot(path=f"{theme}-{number}.png")
+        press(page, "Control+Enter")
+    assert seen == SCRIPTS
+    assert all(url.startswith(studio.url) for url in page.requested)

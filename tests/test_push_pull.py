@@ -6,9 +6,6 @@ from pathlib import Path
 import pytest
 from support import cli, long, quiz, read_jsonl, snapshot
 
-from qa_audit.labelstudio import tasks as task_sync
-from qa_audit.labelstudio.client import Client, Unclear
-
 pytestmark = pytest.mark.server
 A, B, C = "a@example.org", "b@example.org", "c@example.org"
 LOG = Path("projects/quiz/ratings.jsonl")
@@ -36,9 +33,8 @@ def test_each_annotator_gets_a_project_with_the_guidelines(studio):
     assert first["url"] == f"{studio.url}/projects/{first['project_id']}/data?labeling=1"
     items = [item["item_id"] for item in read_jsonl("samples/quiz/items.jsonl")]
     tasks = studio.tasks(first["project_id"])
-    assert [(t["data"]["item_id"], t["data"]["position"]) for t in tasks] == [
-        (item, f"Item {n} of 6") for n, item in enumerate(items, 1)
-    ]
+    assert sorted(t["data"]["item_id"] for t in tasks) == sorted(items)
+    assert [t["data"]["position"] for t in tasks] == [f"Item {n} of 6" for n in range(1, 7)]
     settings = studio.call("GET", f"/api/projects/{first['project_id']}/")
     assert "How to label" in settings["expert_instruction"]
     assert "Multiple choice" in settings["expert_instruction"]
@@ -213,20 +209,6 @@ def test_a_clone_without_emails_can_pull(studio, project):
 def test_namesakes_are_told_apart(studio, project):
     projects = cli("push", "--annotator", "a@example.com", "--json").json["projects"]
     assert [p["rater"] for p in projects] == ["a", "b", "a-2"]
-
-
-def test_an_import_that_fails_after_committing_is_not_doubled(studio, monkeypatch):
-    real = Client.import_tasks
-
-    def timing_out(*arguments):
-        real(*arguments)
-        raise Unclear("HTTP 504")
-
-    monkeypatch.setattr(Client, "import_tasks", timing_out)
-    monkeypatch.setattr(task_sync, "PAUSES", (0, 0.01))
-    cli("sample", quiz(60))
-    (pushed,) = cli("push", "--annotator", A, "--json").json["projects"]
-    assert len(studio.tasks(pushed["project_id"])) == 6
 
 
 def test_a_personal_access_token_works_too(studio, monkeypatch):

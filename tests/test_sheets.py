@@ -22,10 +22,10 @@ def fill(path, labels, change=None):
     book = openpyxl.load_workbook(path)
     sheet = book["quiz"]
     header, *rows = ([cell.value for cell in row] for row in sheet)
-    rows = [
-        dict(zip(header, row, strict=True)) | {"Verdict": x}
-        for row, x in zip(rows, labels, strict=True)
-    ]
+    drawn = [item["item_id"] for item in read_jsonl("samples/quiz/items.jsonl")]
+    rows = [dict(zip(header, row, strict=True)) for row in rows]
+    rows.sort(key=lambda row: drawn.index(row["item_id"]))
+    rows = [row | {"Verdict": x} for row, x in zip(rows, labels, strict=True)]
     for number, row in enumerate(change(rows) if change else rows, 2):
         for at, value in enumerate(row.values(), 1):
             sheet.cell(number, at).value = value
@@ -40,7 +40,8 @@ def test_a_workbook_has_guidelines_readable_items_and_a_drop_down(sheets):
     )
     assert "**" not in guidelines
     first = read_jsonl("samples/quiz/items.jsonl")[0]["fields"]
-    assert f"{first['question']}\nOptions\nA. {first['option_a']}  ✓" in book["quiz"]["B2"].value
+    shown = f"{first['question']}\nOptions\nA. {first['option_a']}  ✓"
+    assert sum(shown in cell.value for cell in book["quiz"]["B"]) == 1
     verdict = book["quiz"].data_validations.dataValidation[0]
     assert (verdict.formula1, str(verdict.sqref), book["quiz"]["C1"].value) == (
         '"IC,F,OK"',

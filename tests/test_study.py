@@ -23,7 +23,9 @@ def test_the_whole_loop_gives_the_studys_alphas(study, expected, studio):
     again = cli("push", "--json").json["projects"]
     assert again == [{**project, "added": 0} for project in projects]
 
-    sheets = pd.read_excel(study / "annotated.xlsx", sheet_name=list(expected), dtype=str)
+    sheets = pd.read_excel(
+        study / "annotated.xlsx", sheet_name=list(expected), dtype=str, engine="openpyxl"
+    )
     with closing(Client(Connection(studio.url, studio.token, local=True))) as client:
         for project in projects:
             items = read_jsonl(f"samples/{project['benchmark']}/items.jsonl")

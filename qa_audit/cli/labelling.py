@@ -1,5 +1,6 @@
 """`push` and `pull`."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
@@ -14,12 +15,53 @@ if TYPE_CHECKING:
     from qa_audit.steps.pull import PullResult
     from qa_audit.steps.push import PushResult
 
+_SHARING = "Sharing the work (remembered)"
+
 
 def push(
     benchmarks: Benchmarks = None,
     annotator: Annotated[
         list[str] | None,
         Option(metavar="EMAIL", help="Add an annotator, as EMAIL or NAME=EMAIL. Repeats."),
+    ] = None,
+    remove: Annotated[
+        list[str] | None,
+        Option(
+            metavar="WHO", help="An annotator leaves, by name or email. Their labels stay. Repeats."
+        ),
+    ] = None,
+    raters_per_item: Annotated[
+        str | None,
+        Option(
+            metavar="K",
+            help="Give each item to K of the annotators, or to all.",
+            rich_help_panel=_SHARING,
+        ),
+    ] = None,
+    overlap: Annotated[
+        str | None,
+        Option(
+            metavar="SHARE",
+            help="Have only this share, such as 20%, labelled twice.",
+            rich_help_panel=_SHARING,
+        ),
+    ] = None,
+    blind: Annotated[
+        bool | None,
+        Option(
+            "--blind/--no-blind",
+            help="Hide the benchmarks' names and origins.",
+            show_default=False,
+            rich_help_panel=_SHARING,
+        ),
+    ] = None,
+    gold: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="Mix in items with known labels.", rich_help_panel=_SHARING),
+    ] = None,
+    gold_column: Annotated[
+        str | None,
+        Option(metavar="COL", help="The column of known labels.", rich_help_panel=_SHARING),
     ] = None,
     sheets: Annotated[
         bool, Option("--sheets", help="Write a workbook for each annotator, and use no server.")
@@ -30,7 +72,16 @@ def push(
     """Make a Label Studio project for each benchmark and annotator."""
     run(
         lambda: qa_audit.push(
-            benchmarks or (), annotators=annotator or (), sheets=sheets, workspace=workspace
+            benchmarks or (),
+            annotators=annotator or (),
+            remove=remove or (),
+            raters_per_item=raters_per_item,
+            overlap=overlap,
+            blind=blind,
+            gold=gold,
+            gold_column=gold_column,
+            sheets=sheets,
+            workspace=workspace,
         ),
         _show_sheets if sheets else _show_push,
         json,
@@ -54,18 +105,24 @@ def _show_push(result: "PushResult") -> None:
         "now."
     )
     show_links(result)
-    say("\nNext: send each person the invitation and their own links. Later, run `qa-audit pull`.")
+    aliases = {p.shown_as: p.benchmark for p in result.projects if p.shown_as != p.benchmark}
+    if aliases:
+        say("\nFor you only:", "bold")
+    for alias, name in aliases.items():
+        say(f"  {alias} is {name}")
+    say("\nNext: send each person their page. Then watch `qa-audit status`, and `qa-audit pull`.")
 
 
 def show_links(result: "PushResult") -> None:
     say("\nInvitation (keep it private; each person signs up once, with the email below):", "bold")
     say(f"  {result.invite_url}")
-    width = max(len(project.benchmark) for project in result.projects)
+    width = max((len(project.shown_as) for project in result.projects), default=0)
     for rater, email in dict.fromkeys((p.rater, p.annotator) for p in result.projects):
         say(f"\n{rater} ({email})" if email else f"\n{rater}", "bold")
         for project in result.projects:
             if project.rater == rater:
-                say(f"  {project.benchmark:<{width}}  {project.url}")
+                say(f"  {project.shown_as:<{width}}  {project.url}")
+        say(f"  All on one page: {result.pages[rater]}", "dim")
 
 
 def pull(
@@ -90,7 +147,7 @@ def _show_pull(result: "PullResult") -> None:
         ["Benchmark", "Rater", "Rated", "New", "Skipped", "Drafts", "Set aside"],
         [
             (
-                p.benchmark,
+                p.benchmark + " (review)" * review,
                 p.rater,
                 f"{p.ratings:,} of {p.items:,}",
                 p.new,
@@ -98,7 +155,8 @@ def _show_pull(result: "PullResult") -> None:
                 p.drafts,
                 p.set_aside,
             )
-            for p in result.projects
+            for review, projects in enumerate((result.projects, result.reviews))
+            for p in projects
         ],
         left=(0, 1),
     )

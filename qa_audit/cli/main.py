@@ -9,12 +9,13 @@ from typing import Annotated, Any
 
 import typer
 
-from qa_audit.cli import demo, labelling, publish, sample, score, server
+from qa_audit.cli import campaign, demo, labelling, plan, publish, sample, score, server
 from qa_audit.cli.options import WorkspaceDir
 from qa_audit.cli.terminal import say
 from qa_audit.model.version import __version__
 
 _LOOP = "The main loop"
+_CAMPAIGN = "Running a campaign"
 _MORE = "Getting started and more"
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -23,6 +24,9 @@ app.command(rich_help_panel=_LOOP)(labelling.push)
 app.command(rich_help_panel=_LOOP)(labelling.pull)
 app.command(rich_help_panel=_LOOP)(score.score)
 app.command(rich_help_panel=_LOOP)(publish.export)
+app.command(rich_help_panel=_CAMPAIGN)(plan.plan)
+app.command(rich_help_panel=_CAMPAIGN)(campaign.status)
+app.command(rich_help_panel=_CAMPAIGN)(campaign.review)
 app.command(rich_help_panel=_MORE)(demo.demo)
 app.command(rich_help_panel=_MORE)(sample.init)
 app.command("import", rich_help_panel=_MORE)(score.import_ratings)

@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from qa_audit.model.errors import InputError
+from qa_audit.model.scale import as_number
 
 _COLUMNS = "Reading a ratings file"
 
@@ -93,6 +94,13 @@ Raters = Annotated[
 
 def comma_separated(value: str | None) -> list[str]:
     return [part.strip() for part in value.split(",")] if value else []
+
+
+def numbers(flag: str, value: str | None) -> list[float]:
+    found = [as_number(part.removesuffix("%")) for part in comma_separated(value)]
+    if None in found:
+        raise InputError(f"{flag} is {value}.", fix="Give numbers with commas between them.")
+    return [number for number in found if number is not None]
 
 
 def word_pairs(values: list[str] | None) -> dict[str, str]:

@@ -5,14 +5,16 @@ from itertools import groupby
 
 from qa_audit.cli.tables import print_table
 from qa_audit.cli.terminal import console, say
+from qa_audit.model.errors import count
 from qa_audit.model.results import BenchmarkResult, Results
 from qa_audit.report.agreement_tables import BENCHMARK, p_column
 from qa_audit.report.finding_tables import share_columns
 from qa_audit.report.numbers import COEFFICIENT, WHOLE
 from qa_audit.report.table import Column, Table, number
 from qa_audit.report.tables import all_tables
+from qa_audit.report.wording import lacking
 
-_ALWAYS = ("groups", "coefficients")
+_OFTEN = 0.1
 _IN_SUMMARY = ("agreement", "proportions")
 
 
@@ -28,13 +30,21 @@ def show_results(results: Results, *, details: bool = False) -> None:
     for benchmark in results.benchmarks:
         if benchmark.alpha.note:
             say(f"{benchmark.name}: {benchmark.alpha.note}")
-        if benchmark.sampled and 0 < benchmark.items < benchmark.sampled:
-            say(
-                f"{benchmark.name}: only {benchmark.items:,} of {benchmark.sampled:,} sampled "
-                "items are rated."
-            )
+        if benchmark.unfinished and benchmark.items:
+            say(f"{benchmark.name} is unfinished: {lacking(benchmark)}.")
+        for rater in benchmark.by_rater:
+            if (rater.fast_answers or 0) > _OFTEN * rater.ratings:
+                say(
+                    f"{benchmark.name}: {rater.rater} gave {rater.fast_answers:,} of "
+                    f"{count(rater.ratings, 'answer')} in under {results.fast_seconds:g} s."
+                )
+    shown = {"groups", "coefficients"}
+    if any(b.consensus.adjudicated for b in results.benchmarks):
+        shown.add("consensus")
+    if any(rater.gold for b in results.benchmarks for rater in b.by_rater):
+        shown.add("rater-checks")
     for table in all_tables(results):
-        if table.shown and table.name not in _IN_SUMMARY and (details or table.name in _ALWAYS):
+        if table.shown and table.name not in _IN_SUMMARY and (details or table.name in shown):
             say(f"\n{table.title}", "bold")
             _print(table)
             console().print(table.caption, style="dim")

@@ -1,9 +1,10 @@
 """`server start`, `stop`, `status` and `env`."""
 
 import shlex
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
 
 import typer
+from typer import Option
 
 import qa_audit
 from qa_audit.cli.options import Json, Port, WorkspaceDir
@@ -12,13 +13,49 @@ from qa_audit.cli.terminal import run, say
 if TYPE_CHECKING:
     from qa_audit.steps.server import ServerStatus
 
+_TEAM = "For a team"
 app = typer.Typer(help="Run the workspace's own Label Studio.", no_args_is_help=True)
 
 
 @app.command()
-def start(port: Port = None, workspace: WorkspaceDir = None, json: Json = False) -> None:
+def start(
+    port: Port = None,
+    database: Annotated[
+        str | None,
+        Option(
+            metavar="URL",
+            help="A PostgreSQL URL, or sqlite. QA_AUDIT_DATABASE_URL keeps a password off the "
+            "command line.",
+            rich_help_panel=_TEAM,
+        ),
+    ] = None,
+    public_url: Annotated[
+        str | None,
+        Option(
+            metavar="URL",
+            help="The https address of a TLS proxy in front of it, or none.",
+            rich_help_panel=_TEAM,
+        ),
+    ] = None,
+    host: Annotated[
+        str | None,
+        Option(
+            metavar="ADDRESS",
+            help="Listen here, for a proxy on another machine.",
+            rich_help_panel=_TEAM,
+        ),
+    ] = None,
+    workspace: WorkspaceDir = None,
+    json: Json = False,
+) -> None:
     """Start it on this machine, on port 8080 or the last one used. The first time installs it."""
-    run(lambda: qa_audit.start_server(workspace=workspace, port=port), _show, json)
+    run(
+        lambda: qa_audit.start_server(
+            workspace=workspace, port=port, database=database, public_url=public_url, host=host
+        ),
+        _show,
+        json,
+    )
 
 
 @app.command()
@@ -44,6 +81,10 @@ def _show(server: "ServerStatus") -> None:
         say("Label Studio is stopped. `qa-audit server start` starts it.")
         return
     say(f"Label Studio {server.version} is running at {server.url} (process {server.pid}).")
+    if server.public_url:
+        say(f"Annotators reach it at {server.public_url}, through your proxy.")
+    if server.database == "postgresql":
+        say("Its data is in PostgreSQL.")
     say(f"Your own login is in {server.login_file}.")
 
 

@@ -18,10 +18,21 @@ Task = dict[str, Any]
 
 TIMEOUT_SECONDS = 300.0
 PAUSES = (0.5, 2.0, 5.0)
+_LONGEST_PAUSE = 60
 
 
 class Unclear(AuditError):
     """No clear answer came. If the request was a write, it may still take effect."""
+
+
+class Unanswered(Unclear):
+    """The request timed out or a gateway gave up, so the server may be at work on it still."""
+
+
+class Busy(Unclear):
+    """The server asked for a pause, and did nothing."""
+
+    seconds = 0.0
 
 
 @dataclass(frozen=True)
@@ -29,6 +40,8 @@ class Connection:
     url: str
     token: str = field(repr=False)
     local: bool
+    # Where annotators reach it, if that is elsewhere.
+    public_url: str | None = None
 
 
 @dataclass(frozen=True)
@@ -38,11 +51,14 @@ class Project:
     description: str
     label_config: str
     instructions: str
+    title: str
+    tasks: int
 
 
 class Client:
     def __init__(self, connection: Connection) -> None:
         self.url = connection.url
+        self.public_url = connection.public_url or connection.url
         self._connection = connection
         # A proxy from the environment must not see the local server's token.
         self._http = httpx.Client(
@@ -62,21 +78,24 @@ class Client:
         self._http.close()
 
     def labelling_url(self, project: int) -> str:
-        return f"{self.url}/projects/{project}/data?labeling=1"
+        return f"{self.public_url}/projects/{project}/data?labeling=1"
 
     def invite_url(self) -> str:
         invite = self._repeatable(
             "get the invitation", self._sdk.organizations.invites.get_invite_link
         )
-        return f"{self.url}/user/signup/?token={invite.token}"
+        return f"{self.public_url}/user/signup/?token={invite.token}"
 
     def emails(self) -> dict[int, str]:
         users = self._repeatable("list the users", self._sdk.users.list)
         return {user.id: str(user.email).lower() for user in users}
 
+    def own_email(self) -> str:
+        return str(self._repeatable("ask whose token this is", self._sdk.users.whoami).email)
+
     def projects(self) -> list[Project]:
         def every_page() -> list[Project]:
-            fields = "id,created_at,description,label_config,expert_instruction"
+            fields = "id,created_at,description,label_config,expert_instruction,title,task_number"
             pages: Any = self._sdk.projects.list(page_size=100, ordering="id", include=fields)
             return [_project(project) for project in pages]
 
@@ -89,6 +108,9 @@ class Client:
 
     def update_project(self, project: int, **settings: Any) -> None:
         self._repeatable("update a project", lambda: self._sdk.projects.update(project, **settings))
+
+    def delete_project(self, project: int) -> None:
+        self._once("remove an empty project", lambda: self._sdk.projects.delete(project))
 
     def export(self, project: int) -> tuple[bytes, list[Task]]:
         """Every task with its annotations: the bytes that the server sent, and their meaning."""
@@ -117,12 +139,27 @@ class Client:
             ),
         )
 
+    def delete_unlabelled(self, project: int, tasks: Sequence[int]) -> None:
+        """The server itself spares a task that was labelled after we looked."""
+        unlabelled = {
+            "filter": "filter:tasks:total_annotations", "operator": "equal", "type": "Number",
+            "value": 0,
+        }  # fmt: skip
+        choice: Any = {
+            "selected_items": {"all": False, "included": list(tasks)},
+            "filters": {"conjunction": "and", "items": [unlabelled]},
+        }
+        self._repeatable(
+            "remove tasks",
+            lambda: self._sdk.actions.create(id="delete_tasks", project=project, **choice),
+        )
+
     def _repeatable(self, action: str, call: Callable[[], T]) -> T:
         for pause in PAUSES:
             try:
                 return self._once(action, call)
-            except Unclear:
-                time.sleep(pause)
+            except Unclear as error:
+                time.sleep(pause_after(error, pause))
         return self._once(action, call)
 
     def _once(self, action: str, call: Callable[[], T]) -> T:
@@ -150,12 +187,12 @@ class Client:
                 fix="Run `qa-audit server start`." if self._connection.local else fix,
             ) from None
         except httpx.HTTPError as error:
-            raise Unclear(
+            raise Unanswered(
                 f"Could not {action}: no answer came ({type(error).__name__}).",
                 place=self.url,
                 fix=again,
             ) from None
-        except json.JSONDecodeError:
+        except (json.JSONDecodeError, UnicodeDecodeError):
             raise Unclear(
                 f"Could not {action}: the answer is not Label Studio's.",
                 place=self.url,
@@ -170,10 +207,22 @@ class Client:
             if status in (401, 403):
                 fix = "Set LABEL_STUDIO_API_KEY to a current token from Account & Settings."
                 raise AuditError(cause, place=self.url, fix=fix) from None
-            if status in (408, 429) or status >= 500:
+            if status == 429:
+                busy = Busy(cause, place=self.url, fix=again)
+                asked = httpx.Headers(error.headers).get("retry-after", "")
+                busy.seconds = min(float(asked), _LONGEST_PAUSE) if asked.isdecimal() else 0
+                raise busy from None
+            if status == 408 or status > 501:
+                raise Unanswered(cause, place=self.url, fix=again) from None
+            # A success that is not JSON is some proxy's page.
+            if status >= 500 or status < 300:
                 raise Unclear(cause, place=self.url, fix=again) from None
             fix = again if body else "Check that this is the address of a Label Studio."
             raise AuditError(cause, place=self.url, fix=fix) from None
+
+
+def pause_after(error: Unclear, usual: float) -> float:
+    return max(usual, error.seconds) if isinstance(error, Busy) else usual
 
 
 def _project(project: Any) -> Project:
@@ -183,4 +232,6 @@ def _project(project: Any) -> Project:
         project.description or "",
         project.label_config or "",
         project.expert_instruction or "",
+        project.title or "",
+        getattr(project, "task_number", None) or 0,
     )

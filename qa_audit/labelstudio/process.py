@@ -1,6 +1,8 @@
 """Starting and stopping the local server's process."""
 
+import ipaddress
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -11,10 +13,10 @@ from pathlib import Path
 import httpx
 import psutil
 
+from qa_audit.labelstudio.hosting import LOOPBACK, Hosting
 from qa_audit.labelstudio.install import DATABASE, Installation, server_environment
 from qa_audit.model.errors import AuditError
 
-HOST = "127.0.0.1"
 _START_SECONDS = 300
 
 
@@ -32,44 +34,63 @@ class Credentials:
 class Process:
     pid: int
     port: int
+    host: str = LOOPBACK
 
     @property
     def url(self) -> str:
-        return f"http://{HOST}:{self.port}"
+        everywhere = ipaddress.ip_address(self.host).is_unspecified
+        return f"http://{LOOPBACK if everywhere else self.host}:{self.port}"
 
 
 def free_port() -> int:
     with socket.socket() as probe:
-        probe.bind((HOST, 0))
+        probe.bind((LOOPBACK, 0))
         return int(probe.getsockname()[1])
 
 
-def require_free(port: int) -> None:
+def require_free(host: str, port: int) -> None:
     """Label Studio would move to another port without a word, and break every link."""
     with socket.socket() as probe:
         if os.name != "nt":
             probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
         try:
-            probe.bind((HOST, port))
+            probe.bind((host, port))
         except OSError as error:
             raise AuditError(
-                f"Port {port} is busy or closed to you ({error.strerror}).",
+                f"Port {port} is busy or closed to you on {host} ({error.strerror}).",
                 fix="Stop what uses it, or choose another with `qa-audit server start --port N`.",
             ) from error
 
 
-def launch(installation: Installation, folder: Path, port: int, login: Credentials) -> Process:
+def launch(
+    installation: Installation, folder: Path, port: int, login: Credentials, hosting: Hosting
+) -> Process:
     data = folder / "data"
     data.mkdir(parents=True, exist_ok=True)
-    if not (data / DATABASE).exists():
+    if not hosting.database and not (data / DATABASE).exists():
         Path(shutil.copyfile(installation.empty_database, data / "new.tmp")).replace(
             data / DATABASE
         )
     # Secrets go by the environment: any user of the machine can read a command line.
-    environment = server_environment(
-        data, USERNAME=login.email, PASSWORD=login.password, USER_TOKEN=login.token
+    environment = (
+        server_environment(
+            data,
+            USERNAME=login.email,
+            PASSWORD=login.password,
+            USER_TOKEN=login.token,
+            **hosting.settings(),
+        )
+        | hosting.driver_settings()
     )
-    flags = ["--no-browser", "--internal-host", HOST, "--port", str(port), "--data-dir", str(data)]
+    flags = [
+        "--no-browser",
+        "--internal-host",
+        hosting.host,
+        "--port",
+        str(port),
+        "--data-dir",
+        str(data),
+    ]
     with (folder / "server.log").open("ab") as log:
         started = subprocess.Popen(
             [*installation.command, "start", *flags],
@@ -80,7 +101,7 @@ def launch(installation: Installation, folder: Path, port: int, login: Credentia
             stderr=log,
             start_new_session=True,
         )
-    return Process(started.pid, port)
+    return Process(started.pid, port, hosting.host)
 
 
 def is_running(process: Process, folder: Path) -> bool:
@@ -111,9 +132,16 @@ def wait_until_ready(process: Process, folder: Path) -> None:
             break
         if answers(process):
             return
-    raise AuditError(
-        "Label Studio did not start.", place=folder / "server.log", fix="The log says why."
-    )
+    log = folder / "server.log"
+    last = log.read_text("utf-8", "replace").rpartition("Traceback")[2] if log.exists() else ""
+    refusal = re.search(r"django\.db\.utils\.\w+: (.+)", last)
+    if refusal:
+        raise AuditError(
+            f"Label Studio cannot use its database: {refusal[1].strip()}",
+            place=log,
+            fix="Check that the database runs and exists, and the user and password in its URL.",
+        )
+    raise AuditError("Label Studio did not start.", place=log, fix="The log says why.")
 
 
 def terminate(process: Process, folder: Path) -> None:

@@ -1,10 +1,10 @@
-"""Our projects on a server: one for each benchmark and annotator."""
+"""Our projects on a server: one for each benchmark and person."""
 
-import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from qa_audit.labelstudio.client import PAUSES, Client, Project, Unclear
+from qa_audit.labelstudio.client import Client, Project
+from qa_audit.labelstudio.writes import write_once
 from qa_audit.model.errors import shorten
 from qa_audit.model.items import digest
 
@@ -18,30 +18,41 @@ class Assignment:
     workspace_id: str
     benchmark: str
     rater: str
+    review: bool = False
 
     @property
     def marker(self) -> str:
         """Titles may repeat and be edited, so this finds the project by its description."""
-        return f"qa-audit:{digest([self.workspace_id, self.benchmark, self.rater])[:16]}"
+        parts = [self.workspace_id, self.benchmark, self.rater, *["review"] * self.review]
+        return f"qa-audit:{digest(parts)[:16]}"
+
+    def title(self, shown_name: str) -> str:
+        ending = " · review" * self.review + f" · {shorten(self.rater, 20)}"
+        return shorten(shown_name, _LONGEST_TITLE - len(ending)) + ending
 
     def among(self, projects: Iterable[Project], known: Iterable[tuple[int, str]]) -> list[Project]:
-        """Its projects: those with the marker, or with an id and creation time on record."""
+        """Its projects: those on record by id and creation time, then any with the marker."""
         known = set(known)
-        return [
-            p for p in projects if self.marker in p.description or (p.id, p.created_at) in known
-        ]
+        own = [p for p in projects if self.marker in p.description or (p.id, p.created_at) in known]
+        return sorted(own, key=lambda project: (project.id, project.created_at) not in known)
 
 
-def create_project(
-    client: Client, assignment: Assignment, label_config: str, instructions: str
-) -> Project:
-    rater = shorten(assignment.rater, 20)
-    try:
-        return client.create_project(
-            title=f"{shorten(assignment.benchmark, _LONGEST_TITLE - len(rater) - 3)} · {rater}",
+@dataclass(frozen=True)
+class Appearance:
+    shown_name: str
+    label_config: str
+    instructions: str
+    # Whether a title that someone chose on the server must give way.
+    blind: bool = False
+
+
+def create_project(client: Client, assignment: Assignment, look: Appearance) -> Project:
+    return write_once(
+        lambda: client.create_project(
+            title=assignment.title(look.shown_name),
             description=f"For {assignment.rater} only. [{assignment.marker}]",
-            label_config=label_config,
-            expert_instruction=instructions,
+            label_config=look.label_config,
+            expert_instruction=look.instructions,
             show_instruction=True,
             show_skip_button=True,
             # Otherwise a skipped item never comes back.
@@ -50,10 +61,30 @@ def create_project(
             enable_empty_annotation=False,
             maximum_annotations=_ROOM_FOR_LABELS,
             show_collab_predictions=False,
-        )
-    except Unclear:
-        time.sleep(PAUSES[1])
-        made = assignment.among(client.projects(), ())
-        if not made:
-            raise
-        return made[0]
+        ),
+        lambda: next(iter(assignment.among(client.projects(), ())), None),
+    )
+
+
+def refresh_project(
+    client: Client, project: Project, assignment: Assignment, look: Appearance, alias: str
+) -> None:
+    title = assignment.title(look.shown_name)
+    if project.title != title and (look.blind or project.title == assignment.title(alias)):
+        client.update_project(project.id, title=title)
+    if _words(project.instructions) != _words(look.instructions):
+        client.update_project(project.id, expert_instruction=look.instructions)
+    if _words(project.label_config) != _words(look.label_config):
+        client.update_project(project.id, label_config=look.label_config)
+
+
+def remove_empty_copies(client: Client, own: Sequence[Project]) -> None:
+    """A request to create a project can commit after it was given up and sent again."""
+    for copy in own[1:]:
+        if not copy.tasks and not client.export(copy.id)[1]:
+            client.delete_project(copy.id)
+
+
+def _words(markup: str) -> list[str]:
+    """The server cleans what it stores, so spacing and the spelling of quotes may differ."""
+    return markup.replace("&quot;", '"').split()

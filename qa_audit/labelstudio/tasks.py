@@ -1,11 +1,11 @@
 """Bringing a project's tasks in line with a sample. The server never deduplicates an import."""
 
 import re
-import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
-from qa_audit.labelstudio.client import PAUSES, Client, Task, Unclear
+from qa_audit.labelstudio.client import Client, Task
+from qa_audit.labelstudio.writes import write_once
 
 TaskData = dict[str, str]
 
@@ -31,11 +31,20 @@ def item_of(task: Task) -> str:
 
 
 def sync_tasks(
-    client: Client, project: int, wanted: Sequence[TaskData], rated: set[str], *, is_new: bool
+    client: Client,
+    project: int,
+    tasks: Sequence[Task],
+    wanted: Sequence[TaskData],
+    done: Collection[str],
+    ours: Collection[str],
 ) -> Synced:
-    """Import what is neither on the server nor `rated`, and redraw unlabelled tasks that differ."""
-    present = {} if is_new else _present(client, project)
-    missing = [d for d in wanted if d["item_id"] not in present and d["item_id"] not in rated]
+    """Turn the project's `tasks` into the `wanted` ones, without touching anybody's work.
+
+    What is `done` is not imported again. Of the items that are `ours`, unwanted ones go.
+    """
+    unwanted = set(ours) - {data["item_id"] for data in wanted}
+    present = tidy(client, project, tasks, unwanted)
+    missing = [d for d in wanted if d["item_id"] not in present and d["item_id"] not in done]
     for batch in _batches(missing):
         _import(client, project, batch)
     redrawn, outdated = 0, []
@@ -43,50 +52,48 @@ def sync_tasks(
         task = present.get(data["item_id"])
         if task and task["data"] != data and not _is_labelled(task):
             client.update_task(task["id"], data)
-            redrawn += 1
+            redrawn += task["data"].get("html") != data["html"]
         elif task and _shown(task["data"]) != _shown(data):
             outdated.append(data["item_id"])
     return Synced(len(present) + len(missing), len(missing), redrawn, tuple(outdated))
 
 
 def _import(client: Client, project: int, batch: list[TaskData]) -> None:
-    """A request that failed can still commit, so wait and look before sending it again."""
-    for attempt, pause in enumerate(PAUSES):
-        try:
-            client.import_tasks(project, [{"data": data} for data in batch])
-        except Unclear:
-            time.sleep(pause)
-            present = _present(client, project)
-            batch = [data for data in batch if data["item_id"] not in present]
-            if not batch:
-                return
-            if pause == PAUSES[-1]:
-                raise
-        else:
-            if attempt:
-                _present(client, project)
-            return
+    def send() -> bool:
+        client.import_tasks(project, [{"data": data} for data in batch])
+        return True
+
+    def arrived() -> bool | None:
+        present = set(map(item_of, client.export(project)[1]))
+        batch[:] = [data for data in batch if data["item_id"] not in present]
+        return None if batch else True
+
+    write_once(send, arrived)
 
 
-def _present(client: Client, project: int) -> dict[str, Task]:
-    """The project's task for each item, after removing copies that nobody has worked on."""
-    first: dict[str, Task] = {}
+def tidy(
+    client: Client, project: int, tasks: Sequence[Task], unwanted: Collection[str] = ()
+) -> dict[str, Task]:
+    """The task for each item, after removing spare ones that nobody has worked on."""
+    kept: dict[str, Task] = {}
     spare = []
-    _, tasks = client.export(project)
-    for task in sorted(tasks, key=lambda task: (not _is_touched(task), task["id"])):
-        if first.setdefault(item_of(task), task) is not task and not _is_touched(task):
+    for task in sorted(tasks, key=lambda task: (not is_touched(task), task["id"])):
+        if not is_touched(task) and (item_of(task) in kept or item_of(task) in unwanted):
             spare.append(task["id"])
+        else:
+            kept.setdefault(item_of(task), task)
     if spare:
-        client.delete_tasks(project, spare)
-    return first
+        client.delete_unlabelled(project, spare)
+    return kept
 
 
 def _shown(data: TaskData) -> list[str]:
-    """The text in order, so that a later release's markup alone is no change."""
-    return re.sub(r"<[^>]*>", " ", data.get("html", "")).split()
+    """The open text in order, so that markup or the folded columns alone are no change."""
+    html = data.get("html", "").partition("<details><summary>Other columns")[0]
+    return re.sub(r"<[^>]*>", " ", html).split()
 
 
-def _is_touched(task: Task) -> bool:
+def is_touched(task: Task) -> bool:
     return bool(task.get("annotations") or task.get("drafts"))
 
 

@@ -26,6 +26,13 @@ class Item:
 
 
 @dataclass(frozen=True)
+class GoldItem(Item):
+    """An item whose label is known. It tests annotators, and is no part of the sample."""
+
+    label: str
+
+
+@dataclass(frozen=True)
 class Manifest:
     name: str
     source: dict[str, str | None]

@@ -45,3 +45,11 @@ def standing(log: Iterable[Entry]) -> list[Entry]:
             answers[entry.key] = entry
     by_time = sorted(answers.values(), key=lambda entry: datetime.fromisoformat(entry.at))
     return list({(entry.item, entry.rater): entry for entry in by_time}.values())
+
+
+def items_by_rater(log: Iterable[Entry]) -> dict[str, set[str]]:
+    """What each person has rated."""
+    rated: dict[str, set[str]] = {}
+    for entry in standing(log):
+        rated.setdefault(entry.rater, set()).add(entry.item)
+    return rated

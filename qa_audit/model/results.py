@@ -12,6 +12,7 @@ BANDS = "Regier et al. (2013)"
 LEVEL = 0.95
 DEFAULT_SEED = 1944
 DEFAULT_RESAMPLES = 10_000
+FAST_SECONDS = 2.0
 _RESAMPLES = range(100, 10_000_001)
 
 
@@ -88,10 +89,35 @@ class Coefficients:
 
 
 @dataclass(frozen=True)
+class GoldScore:
+    items: int
+    correct: int
+    accuracy: Estimate
+
+
+@dataclass(frozen=True)
 class RaterResult:
     rater: str
     ratings: int
     proportions: dict[str, Estimate]
+    # Steps of the scale below the other raters of the same items, on average.
+    strictness: float | None = None
+    # By this rater's label: how often the other raters of those items chose each label.
+    confusion: dict[str, dict[str, int]] = field(default_factory=dict)
+    alpha_without: float | None = None
+    gold: GoldScore | None = None
+    # None where no answer was timed.
+    median_seconds: float | None = None
+    fast_answers: int | None = None
+
+
+@dataclass(frozen=True)
+class Consensus:
+    """Items by their consensus label. The adjudicated ones are among those counted."""
+
+    counts: dict[str, int]
+    unresolved: int
+    adjudicated: int
 
 
 @dataclass(frozen=True)
@@ -138,6 +164,14 @@ class BenchmarkResult:
     by_rater: tuple[RaterResult, ...]
     # None where the labels have no order.
     findings: Findings | None
+    consensus: Consensus
+    # Ratings that were assigned and are not in, and whether any rating or item is lacking.
+    outstanding: int = 0
+    unfinished: bool = False
+
+    @property
+    def title(self) -> str:
+        return self.name + " (unfinished)" * self.unfinished
 
 
 @dataclass(frozen=True)
@@ -168,3 +202,5 @@ class Results(Record):
     bands: str
     # The workspace's own remark, which every output repeats.
     note: str | None
+    # An answer that took less is implausibly fast.
+    fast_seconds: float

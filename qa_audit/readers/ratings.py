@@ -81,7 +81,7 @@ def _read_tables(
         options = replace(options, scale=next(fitting, None))
     found, without = [], []
     for table in tables:
-        wanted = table not in sheets or _has_named_columns(table, options)
+        wanted = table not in sheets or not (_is_legend(table) or _lacks_columns(table, options))
         read = [
             ratings
             for ratings in (read_table(table, options) if wanted else [])
@@ -103,11 +103,16 @@ def _read_tables(
     return found
 
 
-def _has_named_columns(table: Grid | Export, options: ReadOptions) -> bool:
+def _is_legend(table: Grid | Export) -> bool:
+    """Beside other sheets, a lone row lists labels, as for a drop-down. It rates nothing."""
+    return isinstance(table, Grid) and len(table.headless.cells) < 2
+
+
+def _lacks_columns(table: Grid | Export, options: ReadOptions) -> bool:
     """A sheet with only some of the columns that the user named is read, and so reported."""
     wanted = {plain_name(name) for name in (*options.raters, options.rater, options.value) if name}
     return (
-        not wanted
-        or isinstance(table, Export)
-        or bool(wanted & set(map(plain_name, table.first_row)))
+        bool(wanted)
+        and isinstance(table, Grid)
+        and wanted.isdisjoint(map(plain_name, table.first_row))
     )

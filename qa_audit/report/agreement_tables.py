@@ -5,7 +5,10 @@ from qa_audit.report.numbers import COEFFICIENT, PERCENT, WHOLE, p_value
 from qa_audit.report.table import Column, Table, number, text
 from qa_audit.report.wording import interval_name, joined, metric_name
 
-BENCHMARK: Column[BenchmarkResult] = text("Benchmark", "benchmark", lambda b: b.name)
+BENCHMARK: Column[BenchmarkResult] = Column(
+    "Benchmark", lambda b: b.title, ("benchmark",), lambda b: (b.name,), numeric=False
+)
+UNFINISHED: Column[BenchmarkResult] = number(None, "unfinished", WHOLE, lambda b: int(b.unfinished))
 _MACHINE_MADE = ("machine-translated", "synthetic")
 
 
@@ -39,6 +42,7 @@ def agreement_table(results: Results) -> Table:
         p_column(parameters),
         text(None, "band", lambda b: b.alpha.band),
         text(None, "note", lambda b: b.alpha.note),
+        UNFINISHED,
     ]
     notes: dict[str, list[str]] = {}
     for benchmark in results.benchmarks:

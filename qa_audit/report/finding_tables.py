@@ -7,15 +7,17 @@ from qa_audit.model.results import (
     ErrorShare,
     Estimate,
     Findings,
-    RaterResult,
     Results,
 )
-from qa_audit.report.agreement_tables import BENCHMARK
+from qa_audit.report.agreement_tables import BENCHMARK, UNFINISHED
 from qa_audit.report.numbers import PERCENT, WHOLE
 from qa_audit.report.table import Column, R, Table, estimate, number, text
 from qa_audit.report.wording import joined
 
 Judged = tuple[BenchmarkResult, Findings]
+_JUDGED: Column[Judged] = Column(
+    "Benchmark", lambda row: row[0].title, ("benchmark",), lambda row: (row[0].name,), False
+)
 _RULES = {"any": "Any rater", "majority": "Majority", "unanimous": "All raters"}
 
 
@@ -37,6 +39,7 @@ def proportions_table(results: Results) -> Table:
         number(None, "raters", WHOLE, lambda b: b.raters),
         number(None, "ratings", WHOLE, lambda b: b.ratings),
         *share_columns(results, lambda b: b.proportions),
+        UNFINISHED,
     ]
     caption = (
         "Share of each label: the mean over items of the share of raters who chose it, with 95% "
@@ -52,7 +55,7 @@ def flawed_table(results: Results) -> Table:
     rows = _judged(results)
     scales = {b.labels for b, _ in rows}
     flawed = joined(scales.pop()[:-1], "or") if len(scales) == 1 else "below the best label"
-    columns: list[Column[Judged]] = [text("Benchmark", "benchmark", lambda row: row[0].name)]
+    columns: list[Column[Judged]] = [_JUDGED]
     caption = (
         f"Share of items that were labelled {flawed} by any rater, by a strict majority and by "
         "all of their raters, with 95% Wilson intervals."
@@ -66,7 +69,7 @@ def worst_items_table(results: Results) -> Table:
     rows = [row for row in _judged(results) if row[0].population is not None]
     worst = rows[0][0].labels[0] if rows else ""
     columns: list[Column[Judged]] = [
-        text("Benchmark", "benchmark", lambda row: row[0].name),
+        _JUDGED,
         number("Total", "total", WHOLE, lambda row: row[0].population),
         estimate(f"{worst} %", "share", PERCENT, lambda row: row[0].proportions[worst]),
         estimate(f"{worst} items", "items", WHOLE, lambda row: row[1].estimated_worst_items),
@@ -78,16 +81,22 @@ def worst_items_table(results: Results) -> Table:
     return Table.of("whole-benchmark", "In the whole benchmark", caption, columns, rows)
 
 
-def raters_table(results: Results) -> Table:
-    columns: list[Column[tuple[str, RaterResult]]] = [
-        text("Benchmark", "benchmark", lambda row: row[0]),
-        text("Rater", "rater", lambda row: row[1].rater),
-        number("Items", "items", WHOLE, lambda row: row[1].ratings),
-        *share_columns(results, lambda row: row[1].proportions),
+def consensus_table(results: Results) -> Table:
+    def column(label: str) -> Column[BenchmarkResult]:
+        return number(label, f"consensus_{label}", WHOLE, lambda b: b.consensus.counts.get(label))
+
+    columns: list[Column[BenchmarkResult]] = [
+        BENCHMARK,
+        *map(column, dict.fromkeys(label for b in results.benchmarks for label in b.labels)),
+        number("Unresolved", "unresolved", WHOLE, lambda b: b.consensus.unresolved),
+        number("Adjudicated", "adjudicated", WHOLE, lambda b: b.consensus.adjudicated),
     ]
-    rows = [(b.name, rater) for b in results.benchmarks for rater in b.by_rater]
-    caption = "Share of each label for each rater, with 95% Wilson intervals."
-    return Table.of("raters", "Proportions by rater", caption, columns, rows)
+    caption = (
+        "Items by consensus: the adjudicated label, else that of a strict majority, else "
+        "unresolved. The adjudicated items are among those counted under a label."
+    )
+    rated = (benchmark for benchmark in results.benchmarks if benchmark.items)
+    return Table.of("consensus", "Consensus", caption, columns, rated)
 
 
 def error_types_table(results: Results) -> Table:

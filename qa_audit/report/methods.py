@@ -70,11 +70,16 @@ class Methods:
 
 
 def methods(
-    results: Results, scale: Scale, manifests: Sequence[Manifest], in_label_studio: bool
+    results: Results,
+    scale: Scale,
+    manifests: Sequence[Manifest],
+    in_label_studio: bool,
+    blind: Sequence[str],
 ) -> Methods:
     pieces = (
         *_sampling(results, manifests),
         *_labelling(results, scale, in_label_studio),
+        *_safeguards(results, blind),
         *_statistics(results),
         *filter(None, [(results.note or "").strip()]),
     )
@@ -145,6 +150,28 @@ def _labelling(results: Results, scale: Scale, in_label_studio: bool) -> Iterato
         yield f"The samples had {count(unrated, 'further item')} that nobody rated."
     if once:
         yield f"Agreement leaves out {count(once, 'item')} with a single rating."
+
+
+def _safeguards(results: Results, blind: Sequence[str]) -> Iterator[Piece]:
+    rated = [benchmark for benchmark in results.benchmarks if benchmark.items]
+    outstanding = sum(b.outstanding for b in rated)
+    adjudicated = sum(b.consensus.adjudicated for b in rated)
+    if outstanding:
+        yield f"The audit is unfinished, with {count(outstanding, 'rating')} still to come."
+    if blind:
+        which = (
+            "the benchmarks' names"
+            if len(blind) == len(rated) > 1
+            else f"the name of {joined(blind)}"
+        )
+        yield f"Raters were not shown {which}."
+    if any(rater.gold for b in rated for rater in b.by_rater):
+        yield "Items with known labels were mixed in to check the raters, and are not counted."
+    if adjudicated:
+        yield (
+            f"An adjudicator settled {count(adjudicated, 'disputed item')}. Agreement and "
+            "proportions use only the independent ratings."
+        )
 
 
 def _statistics(results: Results) -> Iterator[Piece]:

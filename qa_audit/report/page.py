@@ -4,14 +4,16 @@ import base64
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from qa_audit.model.consensus import RatedItem, disputed_items
 from qa_audit.model.results import Results
 from qa_audit.model.scale import Scale
 from qa_audit.report.methods import Methods
-from qa_audit.report.rated_items import RatedItem, disputed_items, worst_items
+from qa_audit.report.rated_items import worst_items
 from qa_audit.report.table import Table
+from qa_audit.report.templating import render
+from qa_audit.report.wording import lacking
 
 MOST_LISTED = 500
 
@@ -38,18 +40,11 @@ def report_page(
     item_css: str,
 ) -> str:
     """`item_html` gives an item as markup whose text is escaped already."""
-    environment = Environment(
-        loader=PackageLoader("qa_audit.report"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-    )
     by_benchmark: dict[str, list[RatedItem]] = {b.name: [] for b in results.benchmarks}
     for item in items:
         by_benchmark[item.benchmark].append(item)
-    return environment.get_template("report.html").render(
+    return render(
+        "report.html",
         results=results,
         scale=scale,
         tables={table.name: table for table in tables},
@@ -57,6 +52,7 @@ def report_page(
         methods=methods,
         worst={name: worst_items(own, scale.labels) for name, own in by_benchmark.items()},
         disputed={name: disputed_items(own, scale.labels) for name, own in by_benchmark.items()},
+        lacking=lacking,
         most=MOST_LISTED,
         error_names={error.code: error.name for error in scale.error_types},
         item_html=lambda item: Markup(item_html(item)),

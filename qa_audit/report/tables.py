@@ -3,18 +3,22 @@
 from qa_audit.model.results import Results
 from qa_audit.report import agreement_tables as agreement
 from qa_audit.report import finding_tables as finding
+from qa_audit.report import rater_tables as rater
 from qa_audit.report.table import Table
 
 _BUILDERS = (
     agreement.agreement_table,
     finding.proportions_table,
     finding.flawed_table,
+    finding.consensus_table,
     finding.worst_items_table,
     finding.groups_table,
     finding.error_types_table,
     agreement.coefficients_table,
     agreement.label_alpha_table,
-    finding.raters_table,
+    rater.raters_table,
+    rater.checks_table,
+    rater.confusion_table,
     agreement.pairs_table,
 )
 

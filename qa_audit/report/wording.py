@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from qa_audit.model.results import Parameters
+from qa_audit.model.errors import count
+from qa_audit.model.results import BenchmarkResult, Parameters
 
 _METRICS = {
     "ordinal": "the rank-based ordinal metric",
@@ -31,3 +32,13 @@ def interval_name(parameters: Parameters) -> str:
 
 def joined(words: Sequence[str], last: str = "and") -> str:
     return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def lacking(benchmark: BenchmarkResult) -> str:
+    """Why a benchmark is unfinished."""
+    reasons = []
+    if benchmark.items < (benchmark.sampled or 0):
+        reasons.append(f"only {benchmark.items:,} of {benchmark.sampled:,} sampled items are rated")
+    if benchmark.outstanding:
+        reasons.append(f"it lacks {count(benchmark.outstanding, 'assigned rating')}")
+    return ", and ".join(reasons)

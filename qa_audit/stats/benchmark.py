@@ -1,16 +1,17 @@
 """Everything that is reported about one benchmark."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from qa_audit.model.errors import InputError
 from qa_audit.model.ratings import Ratings
 from qa_audit.model.results import BenchmarkResult, Parameters
 from qa_audit.stats.agreement import estimate_alpha, raw_agreement
 from qa_audit.stats.coefficients import coefficients
-from qa_audit.stats.findings import findings, rater_proportions
+from qa_audit.stats.findings import consensus, findings
 from qa_audit.stats.metrics import Metric
 from qa_audit.stats.patterns import Patterns
 from qa_audit.stats.proportions import label_proportions
+from qa_audit.stats.raters import rater_results
 
 
 def score_benchmark(
@@ -22,6 +23,7 @@ def score_benchmark(
     construction: str | None = None,
     errors: Sequence[tuple[str, ...]] = (),
     strata: Sequence[tuple[int, Collection[str]]] = (),
+    decisions: Mapping[str, str | None] | None = None,
 ) -> BenchmarkResult:
     """`strata` gives each stratum's size in the benchmark and its items. Alpha ignores them."""
     labels = ratings.scale.labels
@@ -59,8 +61,9 @@ def score_benchmark(
         raw_agreement=raw_agreement(patterns.pairable()),
         proportions=dict(zip(labels, proportions, strict=True)),
         coefficients=coefficients(ratings, patterns, metric),
-        by_rater=rater_proportions(ratings),
+        by_rater=rater_results(ratings, counts, metric),
         findings=findings(parts, ratings.scale, proportions[0], population, errors)
         if graded
         else None,
+        consensus=consensus(ratings, counts, decisions or {}),
     )

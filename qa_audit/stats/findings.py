@@ -1,15 +1,15 @@
-"""What the labels say about the benchmark, and how each rater used them."""
+"""What the labels say about the benchmark."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from qa_audit.model.ratings import Ratings
-from qa_audit.model.results import ErrorShare, Estimate, Findings, RaterResult
+from qa_audit.model.ratings import Codes, Ratings
+from qa_audit.model.results import Consensus, ErrorShare, Estimate, Findings
 from qa_audit.model.scale import ErrorType, Scale
 from qa_audit.stats.patterns import Floats, Patterns
-from qa_audit.stats.proportions import Strata, item_share, wilson
+from qa_audit.stats.proportions import Strata, item_share
 
 
 def findings(
@@ -70,15 +70,12 @@ def _error_shares(scale: Scale, errors: Sequence[tuple[str, ...]]) -> tuple[Erro
     return tuple(shares)
 
 
-def rater_proportions(ratings: Ratings) -> tuple[RaterResult, ...]:
-    if not ratings.raters_known:
-        return ()
-    labels, names = ratings.scale.labels, ratings.raters
-    cells = ratings.codes("rater") * len(labels) + ratings.codes("label")
-    counts = np.bincount(cells, minlength=len(names) * len(labels)).reshape(-1, len(labels))
-    results = []
-    for name, row in sorted(zip(names, counts, strict=True), key=lambda pair: pair[0]):
-        total = int(row.sum())
-        shares = (wilson(int(n) / total, total, total) for n in row)
-        results.append(RaterResult(name, total, dict(zip(labels, shares, strict=True))))
-    return tuple(results)
+def consensus(ratings: Ratings, counts: Codes, decisions: Mapping[str, str | None]) -> Consensus:
+    """The adjudicated label, else that of a strict majority, else unresolved."""
+    labels = ratings.scale.labels
+    settled = np.where(counts.max(axis=1) * 2 > counts.sum(axis=1), counts.argmax(axis=1), -1)
+    rated = [item for item in decisions if item in ratings.items]
+    for item in rated:
+        settled[ratings.items.get_loc(item)] = labels.index(decisions[item] or "")
+    unresolved, *totals = map(int, np.bincount(settled + 1, minlength=len(labels) + 1))
+    return Consensus(dict(zip(labels, totals, strict=True)), unresolved, len(rated))

@@ -9,6 +9,19 @@ Floats = npt.NDArray[np.float64]
 Integers = npt.NDArray[np.int64]
 
 
+def distinct(counts: Integers) -> tuple[Floats, Integers]:
+    """The distinct rows in order, and which of them each row is."""
+    base, labels = int(counts.max(initial=0)) + 1, counts.shape[1]
+    if base**labels >= 2**62:
+        vectors, which = np.unique(counts, axis=0, return_inverse=True)
+        return vectors.astype(float), which.ravel()
+    # One integer per row sorts in the same order as the rows, and far faster.
+    places = base ** np.arange(labels - 1, -1, -1, dtype=np.int64)
+    packed = counts @ places
+    keys = np.unique(packed)
+    return (keys[:, None] // places % base).astype(float), np.searchsorted(keys, packed)
+
+
 @dataclass(frozen=True, eq=False)
 class Patterns:
     """Distinct vectors (one per row, a column per label), sorted, with their item counts.
@@ -22,20 +35,14 @@ class Patterns:
 
     @classmethod
     def of(cls, counts: Integers) -> "Patterns":
-        base, labels = int(counts.max(initial=0)) + 1, counts.shape[1]
-        if base**labels < 2**62:
-            # One integer per row sorts in the same order as the rows, and far faster.
-            places = base ** np.arange(labels - 1, -1, -1, dtype=np.int64)
-            keys, weights = np.unique(counts @ places, return_counts=True)
-            vectors = keys[:, None] // places % base
-        else:
-            vectors, weights = np.unique(counts, axis=0, return_counts=True)
+        vectors, of_item = distinct(counts)
+        weights = np.bincount(of_item, minlength=len(vectors))
         rated = vectors.sum(axis=1) > 0
-        return cls(vectors[rated].astype(float), weights[rated].astype(float))
+        return cls(vectors[rated], weights[rated].astype(float))
 
     @property
     def items(self) -> int:
-        return int(self.weights.sum())
+        return round(float(self.weights.sum()))
 
     @property
     def sizes(self) -> Floats:

@@ -5,13 +5,14 @@ from urllib.parse import urlsplit
 
 from qa_audit.labelstudio.client import Connection
 from qa_audit.model.errors import InputError
-from qa_audit.steps.server import KEY_VARIABLE, URL_VARIABLE, server_env
+from qa_audit.steps.server import KEY_VARIABLE, URL_VARIABLE, server_env, server_status
 from qa_audit.workspace.paths import Workspace
 
 
 def local_connection(workspace: Workspace) -> Connection:
     variables = server_env(workspace=workspace.root)
-    return Connection(variables[URL_VARIABLE], variables[KEY_VARIABLE], local=True)
+    public_url = server_status(workspace=workspace.root).public_url
+    return Connection(variables[URL_VARIABLE], variables[KEY_VARIABLE], True, public_url)
 
 
 def connection_for(workspace: Workspace) -> Connection:
@@ -32,7 +33,8 @@ def connection_for(workspace: Workspace) -> Connection:
         )
     if not (token.isascii() and token.isprintable()) or " " in token:
         raise InputError(f"{KEY_VARIABLE} is not a token.", fix="Copy the token alone.")
-    return Connection(url.rstrip("/"), token, local=False)
+    own, url = server_status(workspace=workspace.root), url.rstrip("/")
+    return Connection(url, token, url == own.url, own.public_url if url == own.url else None)
 
 
 def _is_plain_address(url: str) -> bool:

@@ -3,7 +3,7 @@
 import csv
 import secrets
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
 
@@ -20,6 +20,7 @@ from qa_audit.steps.push import PushResult, push_to
 from qa_audit.steps.sample import sample
 from qa_audit.steps.score import score
 from qa_audit.steps.server import start_server, stop_server
+from qa_audit.steps.team import Request
 from qa_audit.workspace.editing import record_note
 from qa_audit.workspace.paths import Workspace
 from qa_audit.workspace.samples import read_items
@@ -62,7 +63,9 @@ def demo(
         # Never a team's server, whatever the environment says.
         connection = local_connection(workspace)
         note("3/5 Pushing a project for each benchmark and rater, and replaying their labels")
-        pushed = push_to(connection, workspace, (), [f"{name}@example.org" for name in _RATERS])
+        pushed = push_to(
+            connection, workspace, Request((), [f"{name}@example.org" for name in _RATERS])
+        )
         _replay_labels(connection, workspace, pushed)
         note("4/5 Pulling the labels")
         pull_from(connection, workspace)
@@ -70,9 +73,9 @@ def demo(
         results = score(workspace=root)
         export(workspace=root)
         if keep:
-            everyone = push_to(connection, workspace, (), [VISITOR])
+            everyone = push_to(connection, workspace, Request((), [VISITOR]))
             own = tuple(project for project in everyone.projects if project.annotator == VISITOR)
-            labelling = PushResult(everyone.invite_url, own)
+            labelling = replace(everyone, projects=own)
     finally:
         if labelling is None:
             stop_server(workspace=root)

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Unpack
 
 from qa_audit.model.errors import InputError, listing
+from qa_audit.model.items import Sample
 from qa_audit.model.notices import warn
 from qa_audit.model.ratings import Ratings
 from qa_audit.model.record import Record
@@ -22,7 +23,7 @@ from qa_audit.workspace.paths import CONFIG, Workspace
 from qa_audit.workspace.projects import is_in_use
 from qa_audit.workspace.ratings_log import append_log, read_log
 from qa_audit.workspace.roster import EMAIL, Roster
-from qa_audit.workspace.samples import read_sample
+from qa_audit.workspace.samples import read_gold, read_sample
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,8 @@ def import_ratings(
         config, roster = read_config(space), Roster(space)
         scale = _common_scale(space, config, tables, ordered_by_user=bool(labels))
         if name is None:
+            known_as = {roster.alias(own): own for own in config.benchmarks}
+            tables = [replace(t, benchmark=known_as.get(t.benchmark, t.benchmark)) for t in tables]
             tables = _renamed_for_samples(space, config, tables)
         for table in tables:
             config.check_new_name(table.benchmark, *(other.benchmark for other in tables))
@@ -67,7 +70,7 @@ def import_ratings(
         for table in tables:
             planned.append(
                 new_entries(
-                    table, read_sample(space, table.benchmark), logs[table.benchmark], roster, scale
+                    table, _rated_sample(space, table), logs[table.benchmark], roster, scale
                 )
             )
             logs[table.benchmark] += planned[-1][1]
@@ -84,6 +87,14 @@ def import_ratings(
                 record_construction(space, summary.name, construction)
             append_log(space, summary.name, entries)
     return Imported(tuple(summary for summary, _ in planned))
+
+
+def _rated_sample(workspace: Workspace, table: Ratings) -> Sample | None:
+    """The sample, with its gold items where the file names any by id."""
+    sample, gold = read_sample(workspace, table.benchmark), read_gold(workspace, table.benchmark)
+    if sample and any(item.item_id in table.items for item in gold):
+        return replace(sample, items=sample.items + gold)
+    return sample
 
 
 def _renamed_for_samples(

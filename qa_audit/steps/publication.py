@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
+from qa_audit.model.consensus import RatedItem
 from qa_audit.model.errors import InputError
-from qa_audit.model.log import Entry
 from qa_audit.model.notices import warn
 from qa_audit.model.ratings import KEY_JOINT
 from qa_audit.model.results import Results
@@ -16,7 +16,7 @@ from qa_audit.report.latex import beyond_pdflatex, latex_table
 from qa_audit.report.markdown import markdown_table
 from qa_audit.report.methods import methods
 from qa_audit.report.page import Picture, report_page
-from qa_audit.report.rated_items import RatedItem, ratings_table
+from qa_audit.report.rated_items import ratings_table
 from qa_audit.report.spreadsheets import csv_table, workbook
 from qa_audit.report.tables import all_tables
 from qa_audit.steps.layouts import usable_layout
@@ -49,6 +49,7 @@ class Publication:
             self.scale,
             [audit.sample.manifest for audit in self.audits.values() if audit.sample],
             all(e.origin.startswith("label-studio/") for audit in audits for e in audit.entries),
+            [name for name, audit in self.audits.items() if audit.blind],
         )
 
     def outputs(self, formats: Sequence[str], *, draw: bool = True) -> Iterator[Output]:
@@ -97,21 +98,12 @@ class Publication:
 
     @cached_property
     def _items(self) -> list[RatedItem]:
-        """In the order drawn, or else by key, so that the order of arrival leaves no trace."""
-        found = []
-        for name, audit in self.audits.items():
-            by_item: dict[str, list[Entry]] = {}
-            for entry in audit.entries:
-                label, rater = self.scale.match(entry.label or ""), self.pseudonyms[entry.rater]
-                by_item.setdefault(entry.item, []).append(replace(entry, rater=rater, label=label))
-            rows = {item.item_id: item.row for item in audit.sample.items} if audit.sample else {}
-            for key in rows or sorted(by_item, key=lambda key: (len(key), key)):
-                if key in by_item:
-                    ratings = tuple(sorted(by_item[key], key=lambda entry: in_order(entry.rater)))
-                    found.append(
-                        RatedItem(name, key.replace(KEY_JOINT, " / "), rows.get(key), ratings)
-                    )
-        return found
+        def anonymous(item: RatedItem) -> RatedItem:
+            ratings = (replace(entry, rater=self.pseudonyms[entry.rater]) for entry in item.ratings)
+            ordered = tuple(sorted(ratings, key=lambda entry: in_order(entry.rater)))
+            return replace(item, item=item.item.replace(KEY_JOINT, " / "), ratings=ordered)
+
+        return [anonymous(item) for audit in self.audits.values() for item in audit.rated_items()]
 
     def _page(self, pictures: Sequence[Picture]) -> str:
         shown = {}

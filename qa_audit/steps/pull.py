@@ -2,27 +2,26 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Sequence
-from contextlib import closing
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from qa_audit.labelstudio.annotations import Expectation, Harvest, harvest
-from qa_audit.labelstudio.client import Client, Connection, Project
+from qa_audit.labelstudio.annotations import Harvest
+from qa_audit.labelstudio.client import Connection
 from qa_audit.labelstudio.projects import Assignment
-from qa_audit.model.errors import AuditError, InputError, count, listing
-from qa_audit.model.log import KEPT, RATED, RETRACTED, standing
+from qa_audit.labelstudio.tasks import item_of
+from qa_audit.model.errors import InputError, count, listing
+from qa_audit.model.log import KEPT, RATED, RETRACTED, items_by_rater
 from qa_audit.model.notices import progress, warn
 from qa_audit.model.record import Record
-from qa_audit.model.scale import Scale
 from qa_audit.steps.arguments import chosen_benchmarks, several
-from qa_audit.steps.connection import connection_for
+from qa_audit.steps.fetching import Fetched, Fetcher, connected, unpulled
 from qa_audit.workspace.config import read_config
 from qa_audit.workspace.paths import Workspace, folder_name
 from qa_audit.workspace.projects import Pushed, read_pushed
-from qa_audit.workspace.ratings_log import append_log, read_log
+from qa_audit.workspace.ratings_log import DECISIONS, LOG, append_log, read_log
 from qa_audit.workspace.roster import Roster
-from qa_audit.workspace.samples import read_items
+from qa_audit.workspace.samples import read_gold, read_items
 from qa_audit.workspace.storage import write_bytes
 
 
@@ -54,6 +53,8 @@ class SetAside:
 @dataclass(frozen=True)
 class PullResult(Record):
     projects: tuple[PulledProject, ...]
+    # Adjudication projects, whose `ratings` are decisions.
+    reviews: tuple[PulledProject, ...]
     set_aside: tuple[SetAside, ...]
 
 
@@ -79,101 +80,109 @@ def pull_from(
     with workspace.locked():
         names = chosen_benchmarks(read_config(workspace), benchmarks)
         pushed = {name: record for name in names if (record := read_pushed(workspace, name))}
-        if not any(record.raters for record in pushed.values()):
+        if not any(record.raters or record.adjudicators for record in pushed.values()):
             raise InputError(
                 "Nothing has been pushed to a server yet.",
                 fix="Run `qa-audit push`. Workbooks come back with `qa-audit import`.",
             )
-        with closing(Client(connection or connection_for(workspace))) as client:
-            puller = _Puller(client, workspace, keep_deleted)
-            projects = [
-                puller.pull(name, record, rater)
-                for name, record in pushed.items()
-                for rater in record.raters
-            ]
-    return PullResult(tuple(projects), tuple(puller.set_aside))
+        with connected(workspace, Roster(workspace), connection) as server:
+            puller = _Puller(server, keep_deleted)
+            projects, reviews = list[PulledProject](), list[PulledProject]()
+            for name, record in pushed.items():
+                projects += puller.pull(name, record, review=False)
+                reviews += puller.pull(name, record, review=True)
+    return PullResult(tuple(projects), tuple(reviews), tuple(puller.set_aside))
 
 
 class _Puller:
-    def __init__(self, client: Client, workspace: Workspace, keep_deleted: bool) -> None:
-        self.client = client
-        self.workspace = workspace
-        self.keep_deleted = keep_deleted
-        self.roster = Roster(workspace)
-        self.on_server = client.projects()
-        self.emails: dict[int, str] = {}
+    def __init__(self, server: Fetcher, keep_deleted: bool) -> None:
+        self.server, self.workspace, self.keep_deleted = server, server.workspace, keep_deleted
         self.set_aside: list[SetAside] = []
 
-    def pull(self, name: str, record: Pushed, rater: str) -> PulledProject:
-        progress(f"Pulling {name} for {rater}")
-        if not self.roster.knows(rater):
-            raise AuditError(
-                f"The roster does not know the annotator {rater}.",
-                place=self.workspace.root / "projects" / ".roster.json",
-                fix="Restore the file from git or a backup.",
+    def pull(self, name: str, record: Pushed, *, review: bool) -> Iterator[PulledProject]:
+        people, file = (record.adjudicators, DECISIONS) if review else (record.raters, LOG)
+        if not people:
+            return
+        progress(f"Pulling {name}")
+        stored = (*read_items(self.workspace, name), *read_gold(self.workspace, name))
+        items, log = {item.item_id for item in stored}, read_log(self.workspace, name, file)
+        for rater in people:
+            assignment = self.server.assignment(name, rater, review=review)
+            fetched = self.server.fetch(
+                assignment, record, items, log, keep_deleted=self.keep_deleted
             )
-        items = {item.item_id for item in read_items(self.workspace, name)}
-        # Labels are checked against the scale that annotators were given.
-        expected = Expectation(rater, Scale(tuple(record.labels)), items, self._name_of)
-        assignment = Assignment(self.roster.workspace_id, name, rater)
-        projects = assignment.among(self.on_server, record.known(rater))
-        harvests = [self._fetch(name, project, expected) for project in projects]
-        ratings = sum(entry.rater == rater for entry in standing(read_log(self.workspace, name)))
-        if not projects:
-            warn(
-                f"{name}, {rater}: the project is missing from {self.client.url}. It was deleted, "
-                f"or is on another server. What was pulled ({count(ratings, 'rating')}) still "
-                "counts, and `qa-audit push` makes a project for the rest."
+            new = unpulled(fetched)
+            for one in fetched:
+                self._keep(name, rater, one)
+            append_log(self.workspace, name, new, file)
+            log += new
+            rated = items_by_rater(log).get(rater, set())
+            shown = {item_of(task) for one in fetched for task in one.tasks}
+            given = shown if review else set(record.assigned.get(rater, ()))
+            if not fetched and not record.known(rater, review=review) and not given:
+                continue
+            for one in fetched:
+                self._report(
+                    name, rater, one.found, "review --adjudicator" if review else "push --annotator"
+                )
+            self._report_gaps(assignment, fetched, len(rated), given - rated - shown)
+            statuses = Counter(entry.status for entry in new)
+            yield PulledProject(
+                benchmark=name,
+                rater=rater,
+                project_id=fetched[0].project.id if fetched else None,
+                items=len(given | rated),
+                ratings=len(rated),
+                new=statuses[RATED] + statuses[KEPT],
+                retracted=statuses[RETRACTED],
+                skipped=sum(one.found.skipped for one in fetched),
+                drafts=sum(one.found.drafts for one in fetched),
+                set_aside=sum(len(one.found.set_aside) for one in fetched),
             )
-        new = Counter(entry.status for found in harvests for entry in found.new)
-        return PulledProject(
-            benchmark=name,
-            rater=rater,
-            project_id=projects[0].id if projects else None,
-            items=len(items),
-            ratings=ratings,
-            new=new[RATED] + new[KEPT],
-            retracted=new[RETRACTED],
-            skipped=sum(found.skipped for found in harvests),
-            drafts=sum(found.drafts for found in harvests),
-            set_aside=sum(len(found.set_aside) for found in harvests),
-        )
 
-    def _fetch(self, name: str, project: Project, expected: Expectation) -> Harvest:
-        raw, tasks = self.client.export(project.id)
-        copy = f"{expected.rater}-{project.id}-{hashlib.sha256(raw).hexdigest()[:12]}.json"
-        write_bytes(
-            self.workspace.private() / "exports" / folder_name(name) / copy, raw, private=True
-        )
-        log = read_log(self.workspace, name)
-        found = harvest(project, tasks, expected, log, keep_deleted=self.keep_deleted)
-        append_log(self.workspace, name, found.new)
+    def _keep(self, name: str, rater: str, fetched: Fetched) -> None:
+        project, raw = fetched.project.id, fetched.raw
+        copy = f"{rater}-{project}-{hashlib.sha256(raw).hexdigest()[:12]}.json"
+        folder = self.workspace.private() / "exports" / folder_name(name)
+        write_bytes(folder / copy, raw, private=True)
         self.set_aside += [
-            SetAside(name, project.id, entry.item, entry.label, entry.reason)
-            for entry, _ in found.set_aside
+            SetAside(name, project, entry.item, entry.label, entry.reason)
+            for entry, _ in fetched.found.set_aside
         ]
-        self._report(name, expected.rater, found)
-        return found
 
-    def _name_of(self, user: int) -> str:
-        if user not in self.emails:
-            self.emails = {**self.emails, user: "", **self.client.emails()}
-        return self.roster.name_of(self.emails[user]) or f"user#{user}"
+    def _report_gaps(
+        self, assignment: Assignment, fetched: Sequence[Fetched], rated: int, lacking: set[str]
+    ) -> None:
+        whose = f"{assignment.benchmark}, {assignment.rater}"
+        mend = "`qa-audit review`" if assignment.review else "`qa-audit push`"
+        if not fetched:
+            pulled = count(rated, "decision" if assignment.review else "rating")
+            warn(
+                f"{whose}: the project is missing from {self.server.client.url}. It was deleted, "
+                f"or is on another server. What was pulled ({pulled}) still counts"
+                + (
+                    f", and {mend} makes a project for the rest."
+                    if lacking or assignment.review
+                    else "."
+                )
+            )
+        elif lacking:
+            warn(
+                f"{whose}: the server lacks the tasks of {count(len(lacking), 'unrated item')}. "
+                f"They were deleted or never arrived, and {mend} restores them."
+            )
 
-    def _report(self, name: str, rater: str, found: Harvest) -> None:
+    def _report(self, name: str, rater: str, found: Harvest, command: str) -> None:
         groups: dict[tuple[str | None, int | None], list[str]] = {}
         for entry, user in found.set_aside:
             groups.setdefault((entry.reason, user), []).append(entry.item)
         for (reason, user), items in groups.items():
             hint = ""
-            if (
-                user is not None
-                and self.emails[user]
-                and not self.roster.name_of(self.emails[user])
-            ):
+            email = "" if user is None else self.server.emails[user]
+            if email and not self.server.roster.name_of(email):
                 hint = (
-                    f" That user is {self.emails[user]}. If this is {rater}, run "
-                    f"`qa-audit push --annotator {rater}={self.emails[user]}` and pull again."
+                    f" That user is {email}. If this is {rater}, run "
+                    f"`qa-audit {command} {rater}={email}` and pull again."
                 )
             warn(
                 f"{name}, {rater}: set aside {count(len(items), 'label')} {reason}: "

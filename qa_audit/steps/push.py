@@ -1,27 +1,26 @@
 """`push`: a Label Studio project for each benchmark and annotator."""
 
 from collections.abc import Sequence
-from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
-from qa_audit.labelstudio.client import Client, Connection, Project
-from qa_audit.labelstudio.projects import Assignment, create_project
-from qa_audit.labelstudio.screen import instructions, label_config
-from qa_audit.labelstudio.tasks import sync_tasks, task_data
+from qa_audit.labelstudio.client import Connection
+from qa_audit.labelstudio.tasks import Synced, is_touched, item_of, task_data
 from qa_audit.model.errors import count, listing
-from qa_audit.model.log import standing
+from qa_audit.model.log import items_by_rater
 from qa_audit.model.notices import note, progress, warn
 from qa_audit.model.record import Record
 from qa_audit.steps.arguments import several
-from qa_audit.steps.connection import connection_for
-from qa_audit.steps.preparing import Prepared, enrol, prepare
+from qa_audit.steps.delivering import Courier
+from qa_audit.steps.fetching import connected, unpulled
+from qa_audit.steps.link_pages import write_link_pages
+from qa_audit.steps.preparing import Prepared, prepare
 from qa_audit.steps.push_sheets import PushedSheet, push_sheets
-from qa_audit.views.html import item_css, item_html
-from qa_audit.workspace.config import read_config
-from qa_audit.workspace.editing import record_annotators
+from qa_audit.steps.team import Request, with_annotators, with_design
+from qa_audit.views.html import item_html
+from qa_audit.workspace.config import Config, read_config
+from qa_audit.workspace.editing import record_team
 from qa_audit.workspace.paths import Workspace
-from qa_audit.workspace.projects import ProjectRecord, write_pushed
 from qa_audit.workspace.ratings_log import read_log
 from qa_audit.workspace.roster import Roster
 
@@ -36,19 +35,29 @@ class PushedProject:
     url: str
     tasks: int
     added: int
+    # The benchmark's name as annotators see it.
+    shown_as: str
 
 
 @dataclass(frozen=True)
 class PushResult(Record):
     invite_url: str | None
     projects: tuple[PushedProject, ...]
-    sheets: tuple[PushedSheet, ...] = ()
+    sheets: tuple[PushedSheet, ...]
+    # Each annotator's page of links.
+    pages: dict[str, str]
 
 
 def push(
     benchmarks: str | Sequence[str] = (),
     *,
     annotators: str | Sequence[str] = (),
+    remove: str | Sequence[str] = (),
+    raters_per_item: int | str | None = None,
+    overlap: float | str | None = None,
+    blind: bool | None = None,
+    gold: str | Path | None = None,
+    gold_column: str | None = None,
     sheets: bool = False,
     workspace: str | Path | None = None,
 ) -> PushResult:
@@ -56,119 +65,88 @@ def push(
 
     With `sheets`, write a workbook for each annotator instead. A name alone will then do.
     """
-    arguments = Workspace.open(workspace), several(benchmarks), several(annotators)
-    return (
-        PushResult(None, (), tuple(push_sheets(*arguments)))
-        if sheets
-        else push_to(None, *arguments)
-    )
+    space = Workspace.open(workspace)
+    request = Request(
+        several(benchmarks), several(annotators), several(remove), raters_per_item, overlap,
+        blind, None if gold is None else str(gold), gold_column,
+    )  # fmt: skip
+    if sheets:
+        return PushResult(None, (), tuple(push_sheets(space, request)), {})
+    return push_to(None, space, request)
 
 
-def push_to(
-    connection: Connection | None,
-    workspace: Workspace,
-    benchmarks: Sequence[str],
-    annotators: Sequence[str],
-) -> PushResult:
+def push_to(connection: Connection | None, workspace: Workspace, request: Request) -> PushResult:
     with workspace.locked():
-        config = read_config(workspace)
-        prepared = prepare(workspace, config, benchmarks)
-        roster = Roster(workspace)
-        raters = enrol(workspace, config, roster, annotators, needs_email=True)
-        with closing(Client(connection or connection_for(workspace))) as client:
-            on_server, invite_url = client.projects(), client.invite_url()
+        stored, roster = read_config(workspace), Roster(workspace)
+        config = with_design(stored, request)
+        prepared = prepare(workspace, config, request)
+        config = with_annotators(workspace, config, roster, request, needs_email=True)
+        if config.blind:
+            prepared.sort(key=lambda benchmark: roster.alias(benchmark.name))
+        with connected(workspace, roster, connection) as server:
+            invite_url = server.client.invite_url()
             roster.save()
-            record_annotators(workspace, raters)
-            projects = [
-                project
-                for benchmark in prepared
-                for project in _push_benchmark(
-                    client,
-                    on_server,
-                    workspace,
-                    roster,
-                    benchmark,
-                    raters,
-                    label_config(config.scale, item_css()),
-                )
-            ]
-    return PushResult(invite_url, tuple(projects))
+            record_team(workspace, stored, config)
+            courier = Courier(server, config)
+            projects = [p for benchmark in prepared for p in _push(courier, config, benchmark)]
+            courier.sweep()
+            pages = write_link_pages(server, config, invite_url)
+    return PushResult(invite_url, tuple(projects), (), pages)
 
 
-def _push_benchmark(
-    client: Client,
-    on_server: list[Project],
-    workspace: Workspace,
-    roster: Roster,
-    benchmark: Prepared,
-    raters: list[str],
-    screen: str,
-) -> list[PushedProject]:
-    name, record = benchmark.name, benchmark.record
-    record.raters = list(dict.fromkeys([*record.raters, *raters]))
-    benchmark.mark_pushed(workspace)
-    tasks = [
-        task_data(item, item_html(view), n, len(benchmark.items))
-        for n, item, view in benchmark.items
-    ]
-    ratings = standing(read_log(workspace, name))
+def _push(courier: Courier, config: Config, benchmark: Prepared) -> list[PushedProject]:
+    server, name, record = courier.server, benchmark.name, benchmark.record
+    progress(f"Pushing {name}")
+    record.raters = list(dict.fromkeys([*record.raters, *config.annotators]))
+    log = read_log(server.workspace, name)
+    fetched = {
+        rater: server.fetch(server.assignment(name, rater), record, benchmark.views, log)
+        for rater in record.raters
+    }
+    # Labels that nobody has pulled yet are work done too.
+    rated = items_by_rater([*log, *(entry for own in fetched.values() for entry in unpulled(own))])
+    begun = {
+        rater: {item_of(task) for one in own for task in one.tasks if is_touched(task)}
+        for rater, own in fetched.items()
+    }
+    benchmark.share_out(server.workspace, config, rated, begun)
+    html = {item: item_html(view) for item, view in benchmark.views.items()}
     pushed = []
-    for rater in raters:
-        progress(f"Pushing {name} for {rater}")
-        assignment = Assignment(roster.workspace_id, name, rater)
-        project, is_new = _project(client, on_server, assignment, benchmark, screen)
-        entry = ProjectRecord(rater, project.id, project.created_at)
-        if entry not in record.projects:
-            record.projects.append(entry)
-            write_pushed(workspace, name, record)
-        rated = {rating.item for rating in ratings if rating.rater == rater}
-        synced = sync_tasks(client, project.id, tasks, rated, is_new=is_new)
-        if synced.redrawn:
-            note(
-                f"{name}, {rater}: updated the view of {count(synced.redrawn, 'unlabelled item')}."
-            )
-        if synced.outdated:
-            warn(
-                f"{name}, {rater}: {count(len(synced.outdated), 'label')} given to an earlier view "
-                f"of the item: {listing(synced.outdated, 5)}. They still count. If that view "
-                "misled, "
-                "delete those annotations in Label Studio, then pull and push."
-            )
-        url = client.labelling_url(project.id)
+    for rater in config.annotators:
+        queue = record.assigned[rater]
+        if not queue and not fetched[rater]:
+            note(f"{name}, {rater}: no item is left to give, so there is no project.")
+            continue
+        project, synced = courier.deliver(
+            benchmark,
+            server.assignment(name, rater),
+            fetched[rater],
+            [task_data(item, html[item], n, len(queue)) for n, item in enumerate(queue, 1)],
+            rated.get(rater, ()),
+            benchmark.guidelines,
+        )
+        _report(f"{name}, {rater}", synced)
         pushed.append(
             PushedProject(
-                name, roster.email_of(rater), rater, project.id, url, synced.tasks, synced.added
+                benchmark=name,
+                annotator=server.roster.email_of(rater),
+                rater=rater,
+                project_id=project.id,
+                url=server.client.labelling_url(project.id),
+                tasks=synced.tasks,
+                added=synced.added,
+                shown_as=server.roster.alias(name) if config.blind else name,
             )
         )
     return pushed
 
 
-def _project(
-    client: Client,
-    on_server: list[Project],
-    assignment: Assignment,
-    benchmark: Prepared,
-    screen: str,
-) -> tuple[Project, bool]:
-    known = benchmark.record.known(assignment.rater)
-    found = assignment.among(on_server, known)
-    html = instructions(benchmark.guidelines)
-    if not found:
-        if known:
-            warn(
-                f"{benchmark.name}, {assignment.rater}: the earlier project is not on "
-                f"{client.url}. "
-                "Pulled ratings are safe, and a new project gets the items that have none."
-            )
-        return create_project(client, assignment, screen, html), True
-    project = found[0]
-    if _words(project.instructions) != _words(html):
-        client.update_project(project.id, expert_instruction=html)
-    if _words(project.label_config) != _words(screen):
-        client.update_project(project.id, label_config=screen)
-    return project, False
-
-
-def _words(markup: str) -> list[str]:
-    """The server cleans what it stores, so spacing and the spelling of quotes may differ."""
-    return markup.replace("&quot;", '"').split()
+def _report(whose: str, synced: Synced) -> None:
+    if synced.redrawn:
+        note(f"{whose}: updated the view of {count(synced.redrawn, 'unlabelled item')}.")
+    if synced.outdated:
+        warn(
+            f"{whose}: {count(len(synced.outdated), 'label')} given to an earlier view of the "
+            f"item: {listing(synced.outdated, 5)}. They still count. If that view misled, delete "
+            "those annotations in Label Studio, then pull and push."
+        )

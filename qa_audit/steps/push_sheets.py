@@ -1,16 +1,16 @@
 """`push --sheets`: a workbook for each annotator, in place of a server."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
-from qa_audit.model.log import standing
+from qa_audit.model.log import items_by_rater
 from qa_audit.model.notices import note
 from qa_audit.report.annotator_sheet import SheetBenchmark, annotator_workbook
-from qa_audit.steps.preparing import enrol, prepare
+from qa_audit.steps.preparing import prepare
+from qa_audit.steps.team import Request, with_annotators, with_design
 from qa_audit.workspace.config import read_config
-from qa_audit.workspace.editing import record_annotators
+from qa_audit.workspace.editing import record_team
 from qa_audit.workspace.paths import Workspace
 from qa_audit.workspace.ratings_log import read_log
 from qa_audit.workspace.roster import Roster
@@ -25,41 +25,38 @@ class PushedSheet:
     items: int
 
 
-def push_sheets(
-    workspace: Workspace, benchmarks: Sequence[str], annotators: Sequence[str]
-) -> list[PushedSheet]:
+def push_sheets(workspace: Workspace, request: Request) -> list[PushedSheet]:
     """Each workbook holds the items that its annotator has not rated."""
     with workspace.locked():
-        config, roster = read_config(workspace), Roster(workspace)
-        prepared = prepare(workspace, config, benchmarks)
-        raters = enrol(workspace, config, roster, annotators, needs_email=False)
+        stored, roster = read_config(workspace), Roster(workspace)
+        config = with_design(stored, request)
+        prepared = prepare(workspace, config, request)
+        config = with_annotators(workspace, config, roster, request, needs_email=False)
         roster.save()
-        record_annotators(workspace, raters)
+        record_team(workspace, stored, config)
+        todo: dict[str, list[SheetBenchmark]] = {rater: [] for rater in config.annotators}
         for benchmark in prepared:
-            benchmark.mark_pushed(workspace)
-        rated = {
-            (b.name, e.item, e.rater)
-            for b in prepared
-            for e in standing(read_log(workspace, b.name))
-        }
+            rated = items_by_rater(read_log(workspace, benchmark.name))
+            # Nobody knows what has been done in a workbook that is out, so none of it moves.
+            benchmark.share_out(workspace, config, rated, begun=benchmark.record.assigned)
+            name = roster.alias(benchmark.name) if config.blind else benchmark.name
+            for rater, own in todo.items():
+                items = [
+                    (number, item, benchmark.views[item])
+                    for number, item in enumerate(benchmark.record.assigned[rater], 1)
+                    if item not in rated.get(rater, ())
+                ]
+                own += [SheetBenchmark(name, benchmark.guidelines, items)] if items else []
         sheets = []
-        for rater in raters:
-            todo = [
-                SheetBenchmark(b.name, b.guidelines, items)
-                for b in prepared
-                if (items := [item for item in b.items if (b.name, item[1], rater) not in rated])
-            ]
-            if not todo:
-                note(f"{rater} has rated every item, and gets no workbook.")
+        for rater, own in todo.items():
+            if not own:
+                note(f"{rater} has no item left to rate, and gets no workbook.")
                 continue
-            path = _written(
-                workspace.root / "sheets", rater, annotator_workbook(rater, config.scale, todo)
-            )
-            sheets.append(
-                PushedSheet(
-                    roster.email_of(rater), rater, str(path), sum(len(b.items) for b in todo)
-                )
-            )
+            own = sorted(own, key=lambda sheet: sheet.name) if config.blind else own
+            content = annotator_workbook(rater, config.scale, own)
+            path = _written(workspace.root / "sheets", rater, content)
+            size = sum(len(sheet.items) for sheet in own)
+            sheets.append(PushedSheet(roster.email_of(rater), rater, str(path), size))
     return sheets
 
 

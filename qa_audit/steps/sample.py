@@ -23,7 +23,7 @@ from qa_audit.workspace.config import Config, Recipe, read_config
 from qa_audit.workspace.editing import record_benchmark, record_construction
 from qa_audit.workspace.paths import CONFIG, Workspace
 from qa_audit.workspace.projects import is_in_use
-from qa_audit.workspace.samples import has_sample, read_items, write_sample
+from qa_audit.workspace.samples import has_sample, read_items, stored_source, write_sample
 
 
 @dataclass(frozen=True)
@@ -175,7 +175,12 @@ def _change(workspace: Workspace, new: Sample) -> str:
     if not in_use:
         return "replaced"
     same_rows = [item.row for item in old] == [item.row for item in new.items[: len(old)]]
-    why = "The source has changed since." if old and same_rows else "This draw gives other items."
+    drawn_from = stored_source(workspace, name).get("sha256")
+    changed = (old and same_rows and len(old) <= len(new.items)) or drawn_from not in (
+        None,
+        new.manifest.source.get("sha256"),
+    )
+    why = "The source has changed since." if changed else "This draw gives other items."
     raise InputError(
         f"This benchmark has been pushed or rated, so its sample is not replaced. {why}",
         place=name,
@@ -187,6 +192,12 @@ def _store(
     workspace: Workspace, recipe: Recipe, new: Sample, layout: Layout, change: str
 ) -> SampledBenchmark:
     name = new.manifest.name
+    drawn_from = stored_source(workspace, name).get("sha256")
+    if is_in_use(workspace, name) and drawn_from not in (None, new.manifest.source.get("sha256")):
+        warn(
+            f"{name}: the source has changed, though not in the items drawn so far. Their labels "
+            f"stand, and now describe the new source of {count(new.manifest.population, 'item')}."
+        )
     if write_sample(workspace, new) and change == "unchanged":
         change = "updated"
     record_benchmark(workspace, name, recipe, layout)

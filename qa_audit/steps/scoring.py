@@ -7,11 +7,12 @@ from qa_audit.model.errors import listing
 from qa_audit.model.fields import stratum_of
 from qa_audit.model.items import digest
 from qa_audit.model.notices import warn
-from qa_audit.model.results import BANDS, Parameters, Results
+from qa_audit.model.results import BANDS, FAST_SECONDS, BenchmarkResult, Parameters, Results
 from qa_audit.model.scale import Scale
 from qa_audit.model.version import __version__
 from qa_audit.stats.benchmark import score_benchmark
 from qa_audit.stats.groups import compare_groups
+from qa_audit.stats.raters import with_conduct
 from qa_audit.steps.stored_ratings import Audit, stored_audits
 from qa_audit.workspace.config import Config
 from qa_audit.workspace.paths import Workspace
@@ -30,7 +31,7 @@ def score_workspace(
         else config.scale
     )
     audits = stored_audits(workspace, config, scale)
-    return results_of(audits, parameters, config.note), audits
+    return results_of(audits, parameters, config.note, config.fast_seconds), audits
 
 
 def _strata(audit: Audit) -> list[tuple[int, set[str]]]:
@@ -46,25 +47,49 @@ def _strata(audit: Audit) -> list[tuple[int, set[str]]]:
     return [(manifest.strata[value]["population"], items) for value, items in members.items()]
 
 
-def results_of(audits: Sequence[Audit], parameters: Parameters, note: str | None = None) -> Results:
+def _scored(audit: Audit, parameters: Parameters, fast_seconds: float) -> BenchmarkResult:
     # Each benchmark starts the random stream afresh, so none can move another's interval.
-    benchmarks = tuple(
-        score_benchmark(
-            audit.ratings,
-            parameters,
-            population=audit.population,
-            sampled=len(audit.sample.items) if audit.sample else None,
-            construction=audit.construction,
-            errors=[entry.errors for entry in audit.entries if entry.errors],
-            strata=_strata(audit),
-        )
-        for audit in audits
+    result = score_benchmark(
+        audit.ratings,
+        parameters,
+        population=audit.population,
+        sampled=len(audit.sample.items) if audit.sample else None,
+        construction=audit.construction,
+        errors=[entry.errors for entry in audit.entries if entry.errors],
+        strata=_strata(audit),
+        decisions={item: entry.label for item, entry in audit.decisions.items()},
     )
-    ratings = digest(
-        sorted(audit.ratings.digest() for audit in audits if len(audit.ratings.table))
-    )[:12]
+    outstanding = sum(map(len, audit.owed.values()))
+    return replace(
+        result,
+        by_rater=with_conduct(result.by_rater, audit.entries, audit.gold, fast_seconds),
+        outstanding=outstanding,
+        unfinished=bool(outstanding) or result.items < (result.sampled or 0),
+    )
+
+
+def _fingerprint(audit: Audit) -> str:
+    """Of the ratings, and of whatever else people answered."""
+    decisions = sorted((item, entry.label) for item, entry in audit.decisions.items())
+    gold = sorted((entry.item, entry.label, known) for entry, known in audit.gold)
+    ratings = audit.ratings.digest()
+    return digest([ratings, decisions, gold]) if decisions or gold else ratings
+
+
+def results_of(
+    audits: Sequence[Audit],
+    parameters: Parameters,
+    note: str | None = None,
+    fast_seconds: float = FAST_SECONDS,
+) -> Results:
+    benchmarks = tuple(_scored(audit, parameters, fast_seconds) for audit in audits)
+    ratings = digest(sorted(_fingerprint(audit) for audit in audits if len(audit.ratings.table)))[
+        :12
+    ]
     signature = (
         f"qa-audit:{__version__}|metric:{parameters.metric}|ci:{parameters.ci}"
         f"|resamples:{parameters.resamples}|seed:{parameters.seed}|ratings:{ratings}"
     )
-    return Results(signature, parameters, benchmarks, *compare_groups(benchmarks), BANDS, note)
+    return Results(
+        signature, parameters, benchmarks, *compare_groups(benchmarks), BANDS, note, fast_seconds
+    )

@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from qa_audit.labelstudio import process
+from qa_audit.labelstudio.hosting import LOOPBACK, Hosting
 from qa_audit.labelstudio.install import ensure_installed, pinned_version
 from qa_audit.labelstudio.process import Credentials, Process
 from qa_audit.model.errors import AuditError, InputError
@@ -16,6 +17,7 @@ from qa_audit.workspace.storage import damaged, read_json, write_json
 
 URL_VARIABLE = "LABEL_STUDIO_URL"
 KEY_VARIABLE = "LABEL_STUDIO_API_KEY"
+DATABASE_VARIABLE = "QA_AUDIT_DATABASE_URL"
 DEFAULT_PORT = 8080
 
 
@@ -27,6 +29,9 @@ class ServerStatus(Record):
     version: str
     # The file that holds the coordinator's email and password.
     login_file: str | None
+    # sqlite or postgresql
+    database: str
+    public_url: str | None
 
 
 class _Files:
@@ -36,6 +41,11 @@ class _Files:
         self.folder = workspace.private() / "server"
         self.login = self.folder / "login.json"
         self.state = self.folder / "process.json"
+        self.settings = self.folder / "hosting.json"
+
+    def hosting(self) -> Hosting:
+        with damaged(self.settings):
+            return Hosting(**read_json(self.settings)) if self.settings.exists() else Hosting()
 
     def credentials(self) -> Credentials:
         if not self.login.exists():
@@ -62,29 +72,55 @@ class _Files:
             pid=running.pid if running else None,
             version=pinned_version(),
             login_file=str(self.login) if self.login.exists() else None,
+            database="postgresql" if self.hosting().database else "sqlite",
+            public_url=self.hosting().public_url,
         )
 
 
-def start_server(*, workspace: str | Path | None = None, port: int | None = None) -> ServerStatus:
+def start_server(
+    *,
+    workspace: str | Path | None = None,
+    port: int | None = None,
+    database: str | None = None,
+    public_url: str | None = None,
+    host: str | None = None,
+) -> ServerStatus:
     """Start Label Studio on loopback, installing it first if need be. It outlives this process.
 
-    Without `port`, the last one is used again, so that annotators' links keep working.
+    The port, the PostgreSQL `database` and the `public_url` are remembered, so that annotators'
+    links keep working. "sqlite" and "none" undo the last two. Another `host` is never remembered.
     """
     if port is not None and not 0 < port < 65536:
         raise InputError(f"There is no port {port}.", fix="Give --port from 1 to 65535.")
     space = Workspace.open_or_create(workspace)
     files = _Files(space)
     with space.locked():
-        running, last = files.running(), files.last()
-        if running and port not in (None, running.port):
+        running, last, before = files.running(), files.last(), files.hosting()
+        database = database or os.environ.get(DATABASE_VARIABLE) or before.database
+        public_url = (public_url or before.public_url or "none").rstrip("/")
+        hosting = Hosting(
+            None if database == "sqlite" else database,
+            None if public_url == "none" else public_url,
+            host or (before.host if running else LOOPBACK),
+        )
+        if running and (port not in (None, running.port) or hosting != before):
             raise InputError(
                 f"This workspace's server is already running at {running.url}.",
-                fix="To move it, run `qa-audit server stop` first.",
+                fix="To move it or change its settings, run `qa-audit server stop` first.",
             )
         if running:
             process.wait_until_ready(running, files.folder)
         else:
-            _launch(files, port or (last.port if last else DEFAULT_PORT))
+            _launch(files, port or (last.port if last else DEFAULT_PORT), hosting)
+            if last and hosting.database != before.database:
+                warn(
+                    "This is another database than last time. Accounts and labels are not moved, "
+                    "and the old one is untouched. `qa-audit push` restores the unfinished work."
+                )
+            if hosting.host != before.host and not host:
+                warn(
+                    f"It listens on loopback only. Give --host {before.host} again for the network."
+                )
     status = files.status()
     if os.environ.get(URL_VARIABLE, "").rstrip("/") not in ("", status.url):
         warn(
@@ -93,15 +129,16 @@ def start_server(*, workspace: str | Path | None = None, port: int | None = None
     return status
 
 
-def _launch(files: _Files, port: int) -> None:
-    process.require_free(port)
+def _launch(files: _Files, port: int, hosting: Hosting) -> None:
+    process.require_free(hosting.host, port)
     installation = ensure_installed()
-    process.require_free(port)
+    process.require_free(hosting.host, port)
     progress(f"Starting Label Studio on port {port}")
-    started = process.launch(installation, files.folder, port, files.credentials())
+    started = process.launch(installation, files.folder, port, files.credentials(), hosting)
     try:
         write_json(files.state, asdict(started), private=True)
         process.wait_until_ready(started, files.folder)
+        write_json(files.settings, asdict(hosting), private=True)
     except BaseException:
         process.terminate(started, files.folder)
         raise

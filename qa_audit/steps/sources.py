@@ -47,6 +47,28 @@ def default_name(location: str, root: Path) -> str:
     return Path(re.split(r"[*?\[]", path.as_posix())[0].rstrip("-_. /")).name
 
 
+def source_files(recipe: Recipe, root: Path) -> list[Path]:
+    """The files of a source that is not a Hugging Face dataset."""
+    location = recipe.source or ""
+    path = Path(os.path.normpath(root / location))
+    if path.is_dir():
+        return folder_files(path, recipe.split)
+    return matching_files(location, root) if is_pattern(location) and not path.exists() else [path]
+
+
+def is_dataset(recipe: Recipe, root: Path) -> bool:
+    location = recipe.source or ""
+    return location.startswith(PREFIX) or is_dataset_folder(root / location)
+
+
+def present_hash(recipe: Recipe, root: Path) -> str | None:
+    """The hash that a sample drawn now would record. None where the files are not at hand."""
+    try:
+        return None if is_dataset(recipe, root) else content_hash(source_files(recipe, root))
+    except (InputError, OSError):
+        return None
+
+
 def open_source(recipe: Recipe, root: Path) -> tuple[Source, Callable[[], Identity]]:
     """The source, and a call that gives what pins down its content for the manifest."""
     location = recipe.source or ""
@@ -71,12 +93,7 @@ def open_source(recipe: Recipe, root: Path) -> tuple[Source, Callable[[], Identi
         )
         return source, lambda: identity
     split = None if path.is_dir() else recipe.split
-    if path.is_dir():
-        files = folder_files(path, recipe.split)
-    else:
-        files = (
-            matching_files(location, root) if is_pattern(location) and not path.exists() else [path]
-        )
+    files = source_files(recipe, root)
 
     def open_one(file: Path) -> Source:
         return open_file(file, opening, sheet=recipe.sheet, split=split)

@@ -1,19 +1,20 @@
 """A workspace's logs, read into the long table."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
+from qa_audit.model.consensus import RatedItem, latest_decisions
 from qa_audit.model.errors import InputError, count, listing
 from qa_audit.model.items import Sample
-from qa_audit.model.log import Entry, standing
+from qa_audit.model.log import Entry, items_by_rater, standing
 from qa_audit.model.notices import warn
 from qa_audit.model.ratings import Ratings
 from qa_audit.model.scale import Scale
 from qa_audit.steps.arguments import chosen_benchmarks
-from qa_audit.workspace.config import Benchmark, Config
+from qa_audit.workspace.config import Config
 from qa_audit.workspace.paths import CONFIG, Workspace
 from qa_audit.workspace.projects import read_pushed
-from qa_audit.workspace.ratings_log import LOG, log_path, read_log
-from qa_audit.workspace.samples import read_sample
+from qa_audit.workspace.ratings_log import DECISIONS, LOG, log_path, read_log
+from qa_audit.workspace.samples import read_gold, read_sample
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,30 @@ class Audit:
     sample: Sample | None = None
     population: int | None = None
     construction: str | None = None
+    decisions: dict[str, Entry] = field(default_factory=dict)
+    # Answers on gold items, each with the known label. They are in none of the fields above.
+    gold: tuple[tuple[Entry, str], ...] = ()
+    # The sampled items that each annotator has been given and has not rated.
+    owed: dict[str, set[str]] = field(default_factory=dict)
+    blind: bool = False
+
+    def rated_items(self) -> list[RatedItem]:
+        """In the order drawn, or else by key, so that the order of arrival leaves no trace."""
+        by_item: dict[str, list[Entry]] = {}
+        for entry in self.entries:
+            by_item.setdefault(entry.item, []).append(entry)
+        rows = {item.item_id: item.row for item in self.sample.items} if self.sample else {}
+        return [
+            RatedItem(
+                self.ratings.benchmark,
+                key,
+                rows.get(key),
+                tuple(by_item[key]),
+                self.decisions.get(key),
+            )
+            for key in rows or sorted(by_item, key=lambda key: (len(key), key))
+            if key in by_item
+        ]
 
 
 def stored_audits(workspace: Workspace, config: Config, scale: Scale) -> list[Audit]:
@@ -35,19 +60,14 @@ def stored_audits(workspace: Workspace, config: Config, scale: Scale) -> list[Au
             warn(
                 f"{path.parent.name} has ratings but is not listed in {CONFIG}, so it is left out."
             )
-    return [_audit(workspace, name, config.benchmarks[name], scale) for name in names]
+    return [stored_audit(workspace, config, name, scale) for name in names]
 
 
-def _audit(workspace: Workspace, name: str, settings: Benchmark, scale: Scale) -> Audit:
-    entries, sample = standing(read_log(workspace, name)), read_sample(workspace, name)
-    labels = {entry.label: scale.match(entry.label or "") for entry in entries}
-    outside = [label for label, matched in labels.items() if matched is None]
-    if outside:
-        raise InputError(
-            f"The log has the labels {listing(outside)}, but the scale is {listing(scale.labels)}.",
-            place=log_path(workspace, name),
-            fix=f"Put the scale in {CONFIG} back to what the raters used.",
-        )
+def stored_audit(workspace: Workspace, config: Config, name: str, scale: Scale) -> Audit:
+    settings, sample = config.benchmarks[name], read_sample(workspace, name)
+    known = {i.item_id: scale.match(i.label) or i.label for i in read_gold(workspace, name)}
+    answers = _on_scale(workspace, name, LOG, scale)
+    entries = [entry for entry in answers if entry.item not in known]
     pushed = read_pushed(workspace, name)
     if pushed and tuple(pushed.labels) != scale.labels:
         warn(
@@ -64,7 +84,7 @@ def _audit(workspace: Workspace, name: str, settings: Benchmark, scale: Scale) -
             place=log_path(workspace, name),
             fix="Restore the sample that was rated from git or a backup.",
         )
-    rows = ((entry.item, entry.rater, labels[entry.label]) for entry in entries)
+    rows = ((entry.item, entry.rater, entry.label) for entry in entries)
     ratings = Ratings.from_rows(name, scale, rows)
     if sample and sample.manifest.rule == "all" and settings.recipe.population:
         # Only the user knows N for a file that was already a sample, and may give it later.
@@ -78,4 +98,35 @@ def _audit(workspace: Workspace, name: str, settings: Benchmark, scale: Scale) -
             place=f"{CONFIG}, [benchmarks.{name}]",
             fix="Give the size of the whole benchmark.",
         )
-    return Audit(ratings, tuple(entries), sample, population, settings.construction)
+    rated, sampled = (
+        items_by_rater(entries),
+        {item.item_id for item in sample.items} if sample else set(),
+    )
+    return Audit(
+        ratings,
+        tuple(entries),
+        sample,
+        population,
+        settings.construction,
+        latest_decisions(_on_scale(workspace, name, DECISIONS, scale)),
+        tuple((entry, known[entry.item]) for entry in answers if entry.item in known),
+        {
+            rater: (set(queue) & sampled) - rated.get(rater, set())
+            for rater, queue in (pushed.assigned if pushed else {}).items()
+        },
+        bool(pushed and pushed.blind),
+    )
+
+
+def _on_scale(workspace: Workspace, name: str, log: str, scale: Scale) -> list[Entry]:
+    """The answers that count, with their labels spelt as the scale spells them."""
+    entries = standing(read_log(workspace, name, log))
+    labels = {entry.label: scale.match(entry.label or "") for entry in entries}
+    outside = [label for label, matched in labels.items() if matched is None]
+    if outside:
+        raise InputError(
+            f"The log has the labels {listing(outside)}, but the scale is {listing(scale.labels)}.",
+            place=log_path(workspace, name, log),
+            fix=f"Put the scale in {CONFIG} back to what the raters used.",
+        )
+    return [e if e.label == labels[e.label] else replace(e, label=labels[e.label]) for e in entries]

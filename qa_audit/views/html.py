@@ -1,6 +1,7 @@
 """An item's view as HTML, for the labelling screen and the report. All text is escaped here."""
 
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import replace
 from html import escape
 from pathlib import Path
@@ -40,6 +41,19 @@ def item_html(view: ItemView) -> str:
     if view.other:
         html += _folded("Other columns", "".join(map(_block, view.other)))
     return html
+
+
+def opinions_html(opinions: Sequence[tuple[str, Sequence[str], str]]) -> str:
+    """Labels, each with its error types and comment, for an adjudicator."""
+    rows = "".join(
+        f'<div class="qa-option"><span class="qa-key">{_escaped(label)}</span><div>'
+        f'<div class="qa-title">{_escaped("; ".join(errors))}</div>'
+        f"{_text(comment) if comment else ''}</div></div>"
+        for label, errors, comment in opinions
+    )
+    return (
+        f'<div class="qa-block qa-opinions"><div class="qa-title">The raters said</div>{rows}</div>'
+    )
 
 
 def _block(block: Block) -> str:

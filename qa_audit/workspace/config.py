@@ -1,10 +1,11 @@
 """Reading qa-audit.toml."""
 
 import tomllib
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 
+from qa_audit.model.design import Design
 from qa_audit.model.errors import InputError
-from qa_audit.model.results import CONSTRUCTIONS, DEFAULT_SEED, check_seed
+from qa_audit.model.results import CONSTRUCTIONS, DEFAULT_SEED, FAST_SECONDS, check_seed
 from qa_audit.model.scale import DEFAULT_SCALE, ErrorType, Scale
 from qa_audit.model.version import FORMAT
 from qa_audit.model.view import KEY_STYLES, KINDS, Layout
@@ -41,6 +42,7 @@ class Benchmark:
     recipe: Recipe
     view: Layout | None
     construction: str | None
+    design: Design | None = None
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,13 @@ class Config:
     annotators: tuple[str, ...]
     benchmarks: dict[str, Benchmark]
     note: str | None = None
+    design: Design = field(default_factory=Design)
+    blind: bool = False
+    adjudicator: str | None = None
+    fast_seconds: float = FAST_SECONDS
+
+    def design_of(self, benchmark: str) -> Design:
+        return self.benchmarks[benchmark].design or self.design
 
     def check_new_name(self, name: str, *others: str) -> None:
         """Names become folders, which some systems tell apart without regard to case."""
@@ -87,8 +96,11 @@ def read_config(workspace: Workspace) -> Config:
             f"This is not valid TOML: {error}.", place=workspace.config, fix="Mend that line."
         ) from error
     top = Settings(versioned({"format": FORMAT, **values}, workspace.config), str(workspace.config))
-    top.only(["seed", "note", "annotators", "scale", "benchmarks"])
-    seed = top.get("seed", int)
+    top.only([
+        "seed", "note", "annotators", "adjudicator", "blind", "fast_seconds", "assignment",
+        "scale", "benchmarks",
+    ])  # fmt: skip
+    seed, fast = top.get("seed", int), top.number("fast_seconds")
     benchmarks = top.table("benchmarks")
     config = Config(
         seed=DEFAULT_SEED if seed is None else check_seed(seed),
@@ -96,6 +108,10 @@ def read_config(workspace: Workspace) -> Config:
         annotators=tuple(dict.fromkeys(top.texts("annotators"))),
         benchmarks={name: _benchmark(benchmarks.table(name)) for name in benchmarks.values},
         note=top.get("note", str),
+        design=_design(top.table("assignment")),
+        blind=bool(top.get("blind", bool)),
+        adjudicator=top.get("adjudicator", str),
+        fast_seconds=FAST_SECONDS if fast is None else fast,
     )
     for name in config.benchmarks:
         config.check_new_name(name)
@@ -121,8 +137,17 @@ def _scale(table: Settings) -> Scale:
     return Scale(labels, shown, error_types, ordered=table.get("ordered", bool) is not False)
 
 
+def _design(table: Settings) -> Design:
+    table.only(["raters_per_item", "overlap"])
+    settings = table.get("raters_per_item", int), table.number("overlap")
+    try:
+        return Design(*settings)
+    except InputError as error:
+        raise InputError(error.cause, place=table.place, fix="Correct that table.") from None
+
+
 def _benchmark(table: Settings) -> Benchmark:
-    table.only([*(field.name for field in fields(Recipe)), "construction", "view"])
+    table.only([*(part.name for part in fields(Recipe)), "construction", "assignment", "view"])
     recipe = Recipe(
         source=table.get("source", str),
         config=table.get("config", str),
@@ -141,14 +166,15 @@ def _benchmark(table: Settings) -> Benchmark:
         skip_rows=table.get("skip_rows", int),
     )
     view = _layout(table.table("view")) if "view" in table.values else None
-    return Benchmark(recipe, view, table.choice("construction", CONSTRUCTIONS))
+    design = _design(table.table("assignment")) if "assignment" in table.values else None
+    return Benchmark(recipe, view, table.choice("construction", CONSTRUCTIONS), design)
 
 
 def _layout(table: Settings) -> Layout:
-    table.only(field.name for field in fields(Layout))
+    table.only(part.name for part in fields(Layout))
     parts = {
-        field.name: table.texts(field.name) if field.default == () else table.get(field.name, str)
-        for field in fields(Layout)
+        part.name: table.texts(part.name) if part.default == () else table.get(part.name, str)
+        for part in fields(Layout)
     }
     parts |= {
         "kind": table.choice("kind", KINDS) or "generic",

@@ -1,6 +1,6 @@
 """Changing qa-audit.toml so that people's comments and order survive."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
 from typing import Any
@@ -9,7 +9,7 @@ import tomlkit
 
 from qa_audit.model.scale import Scale
 from qa_audit.model.view import Layout
-from qa_audit.workspace.config import Recipe, config_text
+from qa_audit.workspace.config import Config, Recipe, config_text
 from qa_audit.workspace.paths import Workspace
 from qa_audit.workspace.storage import write_bytes
 
@@ -35,13 +35,29 @@ def record_note(workspace: Workspace, note: str) -> None:
         document["note"] = note
 
 
-def record_annotators(workspace: Workspace, names: Sequence[str]) -> None:
+def record_team(workspace: Workspace, before: Config, after: Config) -> None:
+    """Who labels, and how the work is shared: whatever differs between the two."""
     with _editing(workspace) as document:
-        listed = document.get("annotators", [])
-        if isinstance(listed, list) and "annotators" in document:
-            listed.extend(name for name in names if name not in listed)
-        else:
-            document["annotators"] = list(names)
+        if after.annotators != before.annotators:
+            listed = document.get("annotators")
+            if isinstance(listed, list):
+                for name in [name for name in listed if str(name) not in after.annotators]:
+                    listed.remove(name)
+                listed.extend(name for name in after.annotators if name not in before.annotators)
+            else:
+                document["annotators"] = list(after.annotators)
+        for key in ("blind", "adjudicator"):
+            if getattr(after, key) != getattr(before, key):
+                document[key] = getattr(after, key)
+        designs = [(document, before.design, after.design)] + [
+            (document["benchmarks"][name], before.benchmarks[name].design, entry.design)
+            for name, entry in after.benchmarks.items()
+        ]
+        for table, old, new in designs:
+            if new is None:
+                table.pop("assignment", None)
+            elif new != old:
+                _update(table.setdefault("assignment", tomlkit.table()), asdict(new))
 
 
 def record_scale(workspace: Workspace, scale: Scale) -> None:

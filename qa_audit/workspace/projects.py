@@ -25,9 +25,17 @@ class Pushed:
     # Recorded before their projects are made, so that a pull can find what a crash left.
     raters: list[str] = field(default_factory=list)
     projects: list[ProjectRecord] = field(default_factory=list)
+    adjudicators: list[str] = field(default_factory=list)
+    reviews: list[ProjectRecord] = field(default_factory=list)
+    # Each rater's items, in the order shown. Someone who left keeps those that they rated.
+    assigned: dict[str, list[str]] = field(default_factory=dict)
+    # The annotators at the last push, and whether each push so far hid the benchmark's name.
+    active: list[str] = field(default_factory=list)
+    blind: bool | None = None
 
-    def known(self, rater: str) -> list[tuple[int, str]]:
-        return [(p.project_id, p.created_at) for p in self.projects if p.rater == rater]
+    def known(self, rater: str, *, review: bool = False) -> list[tuple[int, str]]:
+        records = self.reviews if review else self.projects
+        return [(p.project_id, p.created_at) for p in records if p.rater == rater]
 
 
 def read_pushed(workspace: Workspace, benchmark: str) -> Pushed | None:
@@ -36,7 +44,9 @@ def read_pushed(workspace: Workspace, benchmark: str) -> Pushed | None:
         return None
     record = read_json(path)
     with damaged(path):
-        return Pushed(**{**record, "projects": [ProjectRecord(**p) for p in record["projects"]]})
+        for key in ("projects", "reviews"):
+            record[key] = [ProjectRecord(**project) for project in record.get(key, ())]
+        return Pushed(**record)
 
 
 def write_pushed(workspace: Workspace, benchmark: str, pushed: Pushed) -> None:

@@ -1,4 +1,4 @@
-"""projects/<benchmark>/ratings.jsonl: every answer ever received, in order of arrival."""
+"""projects/<benchmark>/: every rating and every decision ever received, in order of arrival."""
 
 from collections.abc import Sequence
 from datetime import datetime
@@ -10,14 +10,16 @@ from qa_audit.workspace.paths import Workspace
 from qa_audit.workspace.storage import damaged, json_lines, read_lines, versioned, write_bytes
 
 LOG = "ratings.jsonl"
+# Adjudications have a log of their own, so that nothing can take one for a rating.
+DECISIONS = "adjudications.jsonl"
 
 
-def log_path(workspace: Workspace, benchmark: str) -> Path:
-    return workspace.projects(benchmark) / LOG
+def log_path(workspace: Workspace, benchmark: str, log: str = LOG) -> Path:
+    return workspace.projects(benchmark) / log
 
 
-def read_log(workspace: Workspace, benchmark: str) -> list[Entry]:
-    path = log_path(workspace, benchmark)
+def read_log(workspace: Workspace, benchmark: str, log: str = LOG) -> list[Entry]:
+    path = log_path(workspace, benchmark, log)
     entries = []
     for place, record in read_lines(path) if path.exists() else ():
         with damaged(place):
@@ -30,11 +32,13 @@ def read_log(workspace: Workspace, benchmark: str) -> list[Entry]:
     return entries
 
 
-def append_log(workspace: Workspace, benchmark: str, entries: Sequence[Entry]) -> None:
+def append_log(
+    workspace: Workspace, benchmark: str, entries: Sequence[Entry], log: str = LOG
+) -> None:
     """Add entries, all or none: the old bytes are copied, so no crash can tear a line."""
     if not entries:
         return
-    path = log_path(workspace, benchmark)
+    path = log_path(workspace, benchmark, log)
     old = path.read_bytes() if path.exists() else b""
     records = (
         {

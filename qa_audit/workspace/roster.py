@@ -41,7 +41,9 @@ class Roster:
     def knows(self, name: str) -> bool:
         return name in self._fingerprints
 
-    def enrol(self, given: str, other_raters: Collection[str] = ()) -> str:
+    def enrol(
+        self, given: str, other_raters: Collection[str] = (), flag: str = "--annotator"
+    ) -> str:
         """Take `EMAIL` or `NAME=EMAIL`, and return the short name.
 
         `other_raters` already have ratings. A newcomer is never merged with one unasked.
@@ -51,28 +53,33 @@ class Roster:
         if not EMAIL.fullmatch(email) or (name and not NAME.fullmatch(name)):
             raise InputError(
                 f"{given!r} is not an email address.",
-                fix="Write --annotator EMAIL or --annotator NAME=EMAIL, once for each person.",
+                fix=f"Write {flag} EMAIL or {flag} NAME=EMAIL, for one person at a time.",
             )
         known = self.name_of(email)
         if known and name and name != known:
             raise InputError(f"{email} is already the rater {known}.", fix=f"Leave out `{name}=`.")
-        name = name or known or self._new_name(email, other_raters)
+        name = name or known or self._new_name(email, other_raters, flag)
         if not known:
             self._fingerprints.setdefault(name, []).append(self._fingerprint(email))
         if email not in self._emails.setdefault(name, []):
             self._emails[name].append(email)
         return name
 
+    def alias(self, benchmark: str) -> str:
+        """What annotators know a benchmark as in a blind audit."""
+        return f"Set {digest([self.workspace_id, benchmark])[:6].upper()}"
+
     def save(self) -> None:
         write_json(self._public, {"id": self.workspace_id, "raters": self._fingerprints})
         write_json(self._private, {"emails": self._emails}, private=True)
 
-    def _new_name(self, email: str, other_raters: Collection[str]) -> str:
+    def _new_name(self, email: str, other_raters: Collection[str], flag: str) -> str:
         stem = re.sub(r"[^\w.-]+", "-", email.partition("@")[0]).strip(".-")[:32] or "rater"
         if stem in other_raters and not self.knows(stem):
+            command = "push" if flag == "--annotator" else "review"
             raise InputError(
                 f"The workspace already has ratings by someone called {stem}.",
-                fix=f"For the same person, run `qa-audit push --annotator {stem}={email}`. "
+                fix=f"For the same person, run `qa-audit {command} {flag} {stem}={email}`. "
                 "For another, put a different name before the `=`.",
             )
         name, number = stem, 1

@@ -1,9 +1,11 @@
-"""samples/<benchmark>/: the items and their manifest."""
+"""samples/<benchmark>/: the items, their manifest, and any gold items."""
 
+from collections.abc import Sequence
 from dataclasses import asdict
 
 from qa_audit.model.errors import InputError
-from qa_audit.model.items import Item, Manifest, Sample, digest
+from qa_audit.model.items import GoldItem, Item, Manifest, Sample, digest
+from qa_audit.model.version import FORMAT
 from qa_audit.workspace.paths import Workspace
 from qa_audit.workspace.storage import (
     RESTORE,
@@ -11,12 +13,14 @@ from qa_audit.workspace.storage import (
     json_lines,
     read_json,
     read_lines,
+    versioned,
     write_bytes,
     write_json,
 )
 
 ITEMS = "items.jsonl"
 MANIFEST = "manifest.json"
+GOLD = "gold.jsonl"
 
 
 def write_sample(workspace: Workspace, sample: Sample) -> bool:
@@ -29,6 +33,14 @@ def write_sample(workspace: Workspace, sample: Sample) -> bool:
 
 def has_sample(workspace: Workspace, benchmark: str) -> bool:
     return (workspace.samples(benchmark) / MANIFEST).exists()
+
+
+def stored_source(workspace: Workspace, benchmark: str) -> dict[str, str | None]:
+    """What the manifest says of the source. Nothing, where it is absent or damaged."""
+    try:
+        return dict(read_json(workspace.samples(benchmark) / MANIFEST).get("source") or {})
+    except InputError:
+        return {}
 
 
 def read_items(workspace: Workspace, benchmark: str) -> tuple[Item, ...]:
@@ -57,3 +69,16 @@ def read_sample(workspace: Workspace, benchmark: str) -> Sample | None:
             fix=f"{RESTORE} If `qa-audit sample` was interrupted, run it again.",
         )
     return Sample(manifest, items)
+
+
+def read_gold(workspace: Workspace, benchmark: str) -> tuple[GoldItem, ...]:
+    path, gold = workspace.samples(benchmark) / GOLD, []
+    for place, record in read_lines(path) if path.exists() else ():
+        with damaged(place):
+            gold.append(GoldItem(**versioned(record, place)))
+    return tuple(gold)
+
+
+def write_gold(workspace: Workspace, benchmark: str, gold: Sequence[GoldItem]) -> None:
+    records = ({"format": FORMAT, **asdict(item)} for item in gold)
+    write_bytes(workspace.samples(benchmark) / GOLD, json_lines(records))

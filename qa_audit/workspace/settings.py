@@ -1,6 +1,7 @@
 """Typed access to a table of qa-audit.toml, which people edit."""
 
 import difflib
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
@@ -36,6 +37,14 @@ class Settings:
                 f"{key} is {value!r}.", place=self.place, fix=f"Make it {_KINDS[kind]}."
             )
         return value
+
+    def number(self, key: str) -> float | None:
+        value = self.values.get(key)
+        if value is not None and (type(value) not in (int, float) or not 0 <= value < math.inf):
+            raise InputError(
+                f"{key} is {value!r}.", place=self.place, fix="Make it a number, 0 or more."
+            )
+        return None if value is None else float(value)
 
     def choice(self, key: str, known: tuple[str, ...]) -> str | None:
         value: str | None = self.get(key, str)

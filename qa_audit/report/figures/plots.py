@@ -47,12 +47,12 @@ def drawings(results: Results, kinds: Sequence[str]) -> Iterator[Drawing]:
 
 
 def all_text(results: Results) -> str:
-    return "".join(b.name + "".join(b.labels) for b in results.benchmarks)
+    return "".join(b.title + "".join(b.labels) for b in results.benchmarks)
 
 
 def proportions_plot(results: Results) -> Figure:
     benchmarks = _by_best_share(results)
-    labels, names = benchmarks[0].labels, [b.name for b in benchmarks]
+    labels, names = benchmarks[0].labels, [b.title for b in benchmarks]
     figure, axes = rows_figure(names, labels)
     colours = [_VERMILION, *[_ORANGE] * (len(labels) - 2), _BLUE]
     for panel, label, colour in zip(axes, labels, colours, strict=True):
@@ -76,7 +76,7 @@ def proportions_plot(results: Results) -> Figure:
 
 def raters_plot(results: Results) -> Figure:
     benchmarks = _by_best_share(results)
-    labels, names = benchmarks[0].labels, [b.name for b in benchmarks]
+    labels, names = benchmarks[0].labels, [b.title for b in benchmarks]
     raters = sorted({rater.rater for b in benchmarks for rater in b.by_rater}, key=in_order)
     # Too many raters for a legend are drawn alike, which still shows their spread.
     named = raters if len(raters) <= len(_MARKERS) else []
@@ -128,7 +128,7 @@ def raters_plot(results: Results) -> Figure:
 def alpha_plot(results: Results) -> Figure:
     rated = [b for b in results.benchmarks if b.items]
     benchmarks = sorted(rated, key=lambda b: math.inf if b.alpha.value is None else -b.alpha.value)
-    names, alphas = [b.name for b in benchmarks], [b.alpha for b in benchmarks]
+    names, alphas = [b.title for b in benchmarks], [b.alpha for b in benchmarks]
     figure, (panel,) = rows_figure(names, [""])
     least = min([0.0, *(x for alpha in alphas for x in (alpha.value, alpha.low) if x is not None)])
     _stripes(panel, len(names))

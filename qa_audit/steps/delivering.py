@@ -1,0 +1,71 @@
+"""Putting one person's work on the server, for `push` and `review`."""
+
+from collections.abc import Collection, Sequence
+
+from qa_audit.labelstudio.client import Project
+from qa_audit.labelstudio.projects import (
+    Appearance,
+    Assignment,
+    create_project,
+    refresh_project,
+    remove_empty_copies,
+)
+from qa_audit.labelstudio.screen import instructions, label_config
+from qa_audit.labelstudio.tasks import Synced, TaskData, sync_tasks, tidy
+from qa_audit.model.notices import warn
+from qa_audit.steps.fetching import Fetched, Fetcher
+from qa_audit.steps.preparing import Prepared
+from qa_audit.views.html import item_css
+from qa_audit.workspace.config import Config
+from qa_audit.workspace.projects import ProjectRecord, write_pushed
+
+
+class Courier:
+    def __init__(self, server: Fetcher, config: Config) -> None:
+        self.server, self.client, self.blind = server, server.client, config.blind
+        self.screen = label_config(config.scale, item_css())
+        self.delivered: dict[int, tuple[Assignment, int]] = {}
+
+    def deliver(
+        self,
+        benchmark: Prepared,
+        assignment: Assignment,
+        fetched: Sequence[Fetched],
+        wanted: Sequence[TaskData],
+        done: Collection[str],
+        guidelines: str,
+    ) -> tuple[Project, Synced]:
+        record, rater = benchmark.record, assignment.rater
+        alias = self.server.roster.alias(benchmark.name)
+        shown_name = alias if self.blind else benchmark.name
+        look = Appearance(shown_name, self.screen, instructions(guidelines), self.blind)
+        if fetched:
+            project, tasks = fetched[0].project, fetched[0].tasks
+            refresh_project(self.client, project, assignment, look, alias)
+            remove_empty_copies(self.client, [one.project for one in fetched])
+        else:
+            if record.known(rater, review=assignment.review):
+                warn(
+                    f"{benchmark.name}, {rater}: the earlier project is not on {self.client.url}. "
+                    "What was pulled is safe, and a new project gets the unfinished items."
+                )
+            project, tasks = create_project(self.client, assignment, look), []
+        records = record.reviews if assignment.review else record.projects
+        entry = ProjectRecord(rater, project.id, project.created_at)
+        if entry not in records:
+            records.append(entry)
+            write_pushed(self.server.workspace, benchmark.name, record)
+        synced = sync_tasks(self.client, project.id, tasks, wanted, done, benchmark.views)
+        self.delivered[project.id] = assignment, synced.tasks
+        return project, synced
+
+    def sweep(self) -> None:
+        """Remove what a request that was given up has added since, in this run or a killed one."""
+        projects = self.client.projects()
+        for project in projects:
+            if project.id in self.delivered:
+                assignment, tasks = self.delivered[project.id]
+                if project.tasks > tasks:
+                    tidy(self.client, project.id, self.client.export(project.id)[1])
+                known = [(project.id, project.created_at)]
+                remove_empty_copies(self.client, assignment.among(projects, known))

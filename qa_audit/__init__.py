@@ -10,7 +10,9 @@ from qa_audit.model.errors import AuditError, InputError
 from qa_audit.model.version import __version__
 
 if TYPE_CHECKING:
+    from qa_audit.steps.clean import clean
     from qa_audit.steps.export import export
+    from qa_audit.steps.impact import impact
     from qa_audit.steps.import_ratings import import_ratings
     from qa_audit.steps.init import init
     from qa_audit.steps.plan import plan
@@ -19,6 +21,7 @@ if TYPE_CHECKING:
     from qa_audit.steps.review import review
     from qa_audit.steps.sample import sample
     from qa_audit.steps.score import score
+    from qa_audit.steps.screen import screen
     from qa_audit.steps.server import server_env, server_status, start_server, stop_server
     from qa_audit.steps.status import status
     from qa_audit.steps.verify import verify
@@ -27,7 +30,9 @@ __all__ = [
     "AuditError",
     "InputError",
     "__version__",
+    "clean",
     "export",
+    "impact",
     "import_ratings",
     "init",
     "plan",
@@ -36,6 +41,7 @@ __all__ = [
     "review",
     "sample",
     "score",
+    "screen",
     "server_env",
     "server_status",
     "start_server",

@@ -1,4 +1,3 @@
-import math
 from collections import Counter
 from itertools import combinations
 
@@ -32,7 +31,10 @@ def campaigns(draw):
 def test_items_get_their_raters_and_loads_differ_by_one_at_most(campaign):
     items, raters, design = campaign
     queues = assign(items, raters, design, "seed", {})
-    shared = math.ceil(round(len(items) * (1 if design.overlap is None else design.overlap), 9))
+    shared = len(items) if design.overlap is None else holders(queues).total() - len(items)
+    if design.overlap is not None:
+        shared //= design.raters(len(raters)) - 1
+        assert abs(shared - len(items) * design.overlap) < 1
     assert (
         sorted(holders(queues).values())
         == [1] * (len(items) - shared) + [design.raters(len(raters))] * shared
@@ -58,7 +60,9 @@ def test_a_change_keeps_what_was_done_and_leaves_no_item_short(
             set(kept) >= {*work.rated, *work.begun} if rater in staying else set(kept) == work.rated
         )
     fresh, now = holders(assign(items, staying, design, "seed", {}, ["gold"])), holders(queues)
-    assert all(fresh[item] <= now[item] <= fresh[item] + leaves for item in [*items, "gold"])
+    assert all(fresh[item] <= now[item] for item in [*items, "gold"])
+    # A top-up may move the last item of the overlap.
+    assert sum(now[item] > fresh[item] + leaves for item in items) <= bool(design.overlap and more)
     after = {
         r: Work(q, before.get(r, Work()).rated, before.get(r, Work()).begun)
         for r, q in queues.items()
@@ -139,3 +143,29 @@ def test_a_gold_file_is_checked_and_can_be_corrected():
     push(["g,Q?,1,2,3,A,OK"])
     assert "changed the label of 1 gold item" in push(["g,Q?,1,2,3,A,F"]).err
     assert [item["label"] for item in read_jsonl("samples/quiz/gold.jsonl")] == ["F"]
+
+
+def test_the_overlap_does_not_fall_in_step_with_the_strata():
+    queues = assign(names("", 250), names("r", 3), Design(overlap=0.1), "seed", {})
+    sides = Counter(int(item) % 2 for item, times in holders(queues).items() if times > 1)
+    assert (sides.total(), min(sides[0], sides[1]) > 5) == (25, True)
+
+
+def test_someone_who_comes_back_gets_work_again():
+    queues = assign(names("i", 12), ["a", "b"], Design(1), "seed", {})
+    before = {"c": Work(had_left=True), **{rater: Work(queue) for rater, queue in queues.items()}}
+    assert [len(q) for q in assign(names("i", 12), "abc", Design(1), "seed", before).values()] == [
+        4,
+        4,
+        4,
+    ]
+
+
+def test_gold_that_a_top_up_draws_is_shown_once():
+    cli("sample", quiz(60), "--n", "7")
+    seventh = ",".join(read_jsonl("samples/quiz/items.jsonl")[6]["fields"].values())
+    cli("sample", "quiz", "--n", "6")
+    cli("push", "--sheets", "--annotator", "a", "--gold", gold([f"{seventh},OK"]))
+    cli("sample", "quiz", "--n", "7")
+    run = cli("push", "--sheets", "--json")
+    assert (run.json["sheets"][0]["items"], "no longer given out" in run.err) == (7, True)

@@ -12,7 +12,7 @@ from support import cli, fields_of, long, read_jsonl, write_csv, write_jsonl
 
 import qa_audit
 from qa_audit.model.opening import Opening
-from qa_audit.readers import json_document, json_lines, text
+from qa_audit.readers import json_cursor, json_lines, text
 from qa_audit.readers.benchmark import open_file
 from qa_audit.sampling.draw import draw
 from qa_audit.sampling.strata import stratified_draw
@@ -121,7 +121,7 @@ def test_squad_counts_questions():
 @REUSED_FOLDER
 @given(OBJECTS, st.sampled_from([None, 1]), st.integers(1, 40), st.booleans())
 def test_streamed_json_equals_the_whole_document(monkeypatch, rows, indent, window, wrapped):
-    monkeypatch.setattr(json_document, "READ_CHARACTERS", window)
+    monkeypatch.setattr(json_cursor, "READ_CHARACTERS", window)
     Path("d.json").write_text(
         json.dumps({"n": 1.25e-7, "data": rows} if wrapped else rows, indent=indent)
     )

@@ -229,3 +229,61 @@ def test_review_needs_ratings():
     cli("sample", quiz(40))
     assert cli("review").refused("no ratings")
     assert cli("review", "--limit", "0").refused("--limit")
+
+
+def test_blinding_reaches_every_title_whichever_benchmark_is_named(studio):
+    last = studio.last_project()
+    cli("sample", quiz(40), quiz(40, "other.csv"))
+    cli("push", *annotators(A, B))
+    assert "pushed too: other" in cli("push", "quiz", "--blind", "--remove", B).err
+    titles = [
+        studio.call("GET", f"/api/projects/{p}/")["title"] for p in studio.projects_after(last)
+    ]
+    assert [title[:4] for title in titles] == ["Set "] * 4
+    assert not json.loads(Path("projects/other/projects.json").read_text())["blind"]
+
+
+def test_workbooks_and_the_server_can_be_mixed(studio):
+    cli("sample", quiz(60))
+    (project,) = cli("push", "--annotator", A, "--json").json["projects"]
+    assert [
+        s["rater"] for s in cli("push", "--sheets", "--annotator", "w", "--json").json["sheets"]
+    ] == ["w"]
+    cli("sample", "quiz", "--n", "8")
+    assert status()[0] == "qa-audit push"
+    assert [p["tasks"] for p in cli("push", "--json").json["projects"]] == [8]
+    assert status()[0] == "qa-audit push --sheets"
+    cli("push", "--sheets")
+    work(studio, project, lambda *_: "OK")
+    cli("pull")
+    assert status()[0] == "qa-audit import FILE..."
+
+
+def test_status_leads_on_after_a_leaver_whose_labels_were_deleted_unpulled(studio):
+    cli("sample", quiz(40))
+    a, b = cli("push", *annotators(A, B), "--json").json["projects"]
+    work(studio, a, lambda *_: "OK")
+    work(studio, b, lambda *_: "OK", 1)
+    cli("push", "--remove", B)
+    studio.call("DELETE", f"/api/projects/{b['project_id']}/")
+    cli("pull")
+    cli("export", "--format", "markdown")
+    followed = []
+    while (command := status()[0]) and len(followed) < 5:
+        followed.append(command.split()[1])
+        cli(followed[-1])
+    assert (followed, cli("verify").code) == (["push", "score", "export"], 0)
+
+
+def test_a_new_adjudicator_takes_over_what_is_undecided(studio, disputes):
+    first = cli("review", "--adjudicator", JUDGE, "--json").benchmark["project_id"]
+    studio.person(JUDGE).label(studio.tasks(first)[0], "F")
+    second = cli("review", "--adjudicator", D, "--json").benchmark["project_id"]
+    assert (studio.items(first), studio.items(second)) == ([disputes[2]], disputes[1::-1])
+    cli("pull")
+    found = cli("status", "--json")
+    assert (found.benchmark["decided"], found.benchmark["waiting"], found.json["next"]) == (
+        1,
+        2,
+        "qa-audit pull",
+    )

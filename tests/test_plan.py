@@ -76,3 +76,12 @@ def test_it_says_what_the_rule_gives_and_how_to_top_up():
 )
 def test_a_wrong_guess_is_refused(flags):
     assert cli("plan", *flags.split()).refused(flags.split()[0])
+
+
+def test_under_partial_overlap_the_advice_reaches_the_wanted_width():
+    cli("sample", quiz(3000))
+    cli("push", "--sheets", "--annotator", "a", "--annotator", "b", "--overlap", "20%")
+    need = next(need for need in cli("plan", "--json").benchmark["needs"] if need["raters"] == 2)
+    assert need["ratings"] == round(1.2 * need["items"])
+    cli("sample", "quiz", "--n", need["items"])
+    assert 0.19 < cli("plan", "--json").benchmark["sample"]["alpha_width"] <= 0.2

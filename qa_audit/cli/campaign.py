@@ -58,7 +58,8 @@ def _show_status(result: "Status") -> None:
         if benchmark.assigned and not benchmark.finished:
             state = f"{benchmark.rated:,} of {benchmark.assigned:,} ratings"
         decided = f", {benchmark.decided:,} adjudicated" * bool(benchmark.decided)
-        say(f"{benchmark.name}: {state}{decided}", "bold")
+        waiting = f", {benchmark.waiting:,} awaiting a decision" * bool(benchmark.waiting)
+        say(f"{benchmark.name}: {state}{decided}{waiting}", "bold")
         if benchmark.annotators:
             headers = ["Rater", "Rated", "Skipped", "Per item", "Work left", "Last label"]
             print_table(headers, map(_row, benchmark.annotators))
@@ -115,6 +116,6 @@ def _show_review(result: "ReviewResult") -> None:
         return
     say(f"\nFor {result.adjudicator}:", "bold")
     for benchmark in waiting:
-        say(f"  {benchmark.benchmark}  {benchmark.url}")
+        say(f"  {benchmark.shown_as}  {benchmark.url}")
     say(f"  All on one page, with the invitation: {result.page}", "dim")
     say("\nNext: when they are decided, run `qa-audit pull`.")

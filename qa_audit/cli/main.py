@@ -9,13 +9,25 @@ from typing import Annotated, Any
 
 import typer
 
-from qa_audit.cli import campaign, demo, labelling, plan, publish, sample, score, server
+from qa_audit.cli import (
+    campaign,
+    demo,
+    impact,
+    labelling,
+    plan,
+    publish,
+    sample,
+    score,
+    screen,
+    server,
+)
 from qa_audit.cli.options import WorkspaceDir
 from qa_audit.cli.terminal import say
 from qa_audit.model.version import __version__
 
 _LOOP = "The main loop"
 _CAMPAIGN = "Running a campaign"
+_BEYOND = "Acting on the flaws"
 _MORE = "Getting started and more"
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -27,6 +39,9 @@ app.command(rich_help_panel=_LOOP)(publish.export)
 app.command(rich_help_panel=_CAMPAIGN)(plan.plan)
 app.command(rich_help_panel=_CAMPAIGN)(campaign.status)
 app.command(rich_help_panel=_CAMPAIGN)(campaign.review)
+app.command(rich_help_panel=_BEYOND)(screen.screen)
+app.command(rich_help_panel=_BEYOND)(impact.impact)
+app.command(rich_help_panel=_BEYOND)(screen.clean)
 app.command(rich_help_panel=_MORE)(demo.demo)
 app.command(rich_help_panel=_MORE)(sample.init)
 app.command("import", rich_help_panel=_MORE)(score.import_ratings)

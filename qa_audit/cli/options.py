@@ -45,6 +45,22 @@ Header = Annotated[
 SkipRows = Annotated[
     int | None, Option(metavar="N", min=0, help="Rows above the table.", rich_help_panel=_OPENING)
 ]
+_HUB = "Hugging Face datasets"
+HubConfig = Annotated[str | None, Option(help="The configuration.", rich_help_panel=_HUB)]
+Split = Annotated[str | None, Option(help="The split.", rich_help_panel=_HUB)]
+Revision = Annotated[str | None, Option(help="A commit, tag or branch.", rich_help_panel=_HUB)]
+Where = Annotated[
+    list[str] | None,
+    Option(
+        metavar="CONDITION",
+        help="Count only rows that meet it: 'lang=is', 'answers.text is not empty'. Repeats.",
+    ),
+]
+Keys = Annotated[
+    str | None,
+    Option(metavar="STYLE", help="How answer keys point: from-0, from-1, letters, and so on."),
+]
+OneSheet = Annotated[str | None, Option(metavar="NAME", help="A workbook's sheet.")]
 Map = Annotated[
     list[str] | None,
     Option(

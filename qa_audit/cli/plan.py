@@ -87,6 +87,8 @@ def _show_benchmark(plan: "BenchmarkPlan") -> None:
         f"Assuming {shares} ({_SOURCES[plan.shares_from]}) and alpha {plan.alpha:.2f} "
         f"({_SOURCES[plan.alpha_from]})."
     )
+    if plan.overlap is not None:
+        say(f"Only {100 * plan.overlap:g}% of items get more than one rater.")
     say(f"The 250-or-10% rule gives {_outlook(plan.rule)}")
     if plan.sample and plan.sample != plan.rule:
         say(f"The sample has {_outlook(plan.sample)}")

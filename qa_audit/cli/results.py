@@ -21,7 +21,7 @@ _IN_SUMMARY = ("agreement", "proportions")
 def show_results(results: Results, *, details: bool = False) -> None:
     for _, same_scale in groupby(results.benchmarks, lambda benchmark: benchmark.labels):
         for table in _summary(replace(results, benchmarks=tuple(same_scale))):
-            _print(table)
+            show_table(table)
     say(
         f"N items in the benchmark, n rated. 95% intervals: {results.parameters.ci} for α, "
         "Wilson for shares.",
@@ -46,7 +46,7 @@ def show_results(results: Results, *, details: bool = False) -> None:
     for table in all_tables(results):
         if table.shown and table.name not in _IN_SUMMARY and (details or table.name in shown):
             say(f"\n{table.title}", "bold")
-            _print(table)
+            show_table(table)
             console().print(table.caption, style="dim")
     say(f"\n{results.note}" if results.note else "")
     say(results.signature, "dim")
@@ -75,7 +75,7 @@ def _summary(results: Results) -> list[Table]:
     return [whole] if len(whole.column_groups(console().width)) == 1 else parts
 
 
-def _print(table: Table) -> None:
+def show_table(table: Table) -> None:
     for columns in table.column_groups(console().width):
         print_table(
             [table.titles[at] for at in columns],

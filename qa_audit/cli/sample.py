@@ -16,7 +16,6 @@ if TYPE_CHECKING:
     from qa_audit.steps.init import Initialised
     from qa_audit.steps.sample import Sampled
 
-_HUB = "Hugging Face datasets"
 _KEYS = {
     "letters": "letters",
     "from-0": "counted from 0",
@@ -61,31 +60,20 @@ def sample(
     population: Annotated[
         int | None, Option(metavar="N", help="With --all: the size of the whole benchmark.")
     ] = None,
-    where: Annotated[
-        list[str] | None,
-        Option(
-            metavar="CONDITION",
-            help="Count only rows that meet it: 'lang=is', 'answers.text is not empty'. Repeats.",
-        ),
-    ] = None,
-    keys: Annotated[
-        str | None,
-        Option(metavar="STYLE", help="How answer keys point: from-0, from-1, letters, and so on."),
-    ] = None,
+    where: options.Where = None,
+    keys: options.Keys = None,
     construction: Construction = None,
     stratify: Annotated[
         str | None, Option(metavar="COL", help="Draw from each value of this column in proportion.")
     ] = None,
-    sheet: Annotated[str | None, Option(metavar="NAME", help="A workbook's sheet.")] = None,
+    sheet: options.OneSheet = None,
     encoding: options.Encoding = None,
     delimiter: options.Delimiter = None,
     header: options.Header = None,
     skip_rows: options.SkipRows = None,
-    config: Annotated[str | None, Option(help="The configuration.", rich_help_panel=_HUB)] = None,
-    split: Annotated[str | None, Option(help="The split.", rich_help_panel=_HUB)] = None,
-    revision: Annotated[
-        str | None, Option(help="A commit, tag or branch.", rich_help_panel=_HUB)
-    ] = None,
+    config: options.HubConfig = None,
+    split: options.Split = None,
+    revision: options.Revision = None,
     workspace: WorkspaceDir = None,
     json: Json = False,
 ) -> None:

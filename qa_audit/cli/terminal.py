@@ -51,7 +51,12 @@ def can_ask() -> bool:
     return sys.stdin.isatty() and sys.stderr.isatty()
 
 
-def run(step: Callable[[], T], show: Callable[[T], None], as_json: bool) -> T:
+def run(
+    step: Callable[[], T],
+    show: Callable[[T], None],
+    as_json: bool,
+    own_json: Callable[[T], None] | None = None,
+) -> T:
     """Run a step, and show its result or its failure."""
     try:
         with _notices():
@@ -60,7 +65,9 @@ def run(step: Callable[[], T], show: Callable[[T], None], as_json: bool) -> T:
         if os.environ.get("QA_AUDIT_DEBUG"):
             raise
         raise _failure(error, as_json) from None
-    if as_json:
+    if as_json and own_json:
+        own_json(result)
+    elif as_json:
         _print_json(result.to_dict() if isinstance(result, Record) else result)
     else:
         show(result)

@@ -42,8 +42,6 @@ class Appearance:
     shown_name: str
     label_config: str
     instructions: str
-    # Whether a title that someone chose on the server must give way.
-    blind: bool = False
 
 
 def create_project(client: Client, assignment: Assignment, look: Appearance) -> Project:
@@ -66,12 +64,7 @@ def create_project(client: Client, assignment: Assignment, look: Appearance) -> 
     )
 
 
-def refresh_project(
-    client: Client, project: Project, assignment: Assignment, look: Appearance, alias: str
-) -> None:
-    title = assignment.title(look.shown_name)
-    if project.title != title and (look.blind or project.title == assignment.title(alias)):
-        client.update_project(project.id, title=title)
+def refresh_project(client: Client, project: Project, look: Appearance) -> None:
     if _words(project.instructions) != _words(look.instructions):
         client.update_project(project.id, expert_instruction=look.instructions)
     if _words(project.label_config) != _words(look.label_config):

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 
 from qa_audit.model.errors import InputError, listing
+from qa_audit.model.estimate import Estimate
+from qa_audit.model.impact import Impact
 from qa_audit.model.record import Record
 
 METRICS = ("ordinal", "ordinal-gwet", "nominal", "interval", "ratio")
@@ -44,15 +46,6 @@ class Parameters:
                 fix=f"Give --resamples from {_RESAMPLES[0]} to {_RESAMPLES[-1]:,}.",
             )
         check_seed(self.seed)
-
-
-@dataclass(frozen=True)
-class Estimate:
-    """A value with its 95% interval. What is undefined is None."""
-
-    value: float | None = None
-    low: float | None = None
-    high: float | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -168,6 +161,7 @@ class BenchmarkResult:
     # Ratings that were assigned and are not in, and whether any rating or item is lacking.
     outstanding: int = 0
     unfinished: bool = False
+    impact: Impact | None = None
 
     @property
     def title(self) -> str:

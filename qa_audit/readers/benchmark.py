@@ -11,7 +11,7 @@ from qa_audit.readers import conll
 from qa_audit.readers.json_document import json_source
 from qa_audit.readers.json_lines import JsonLinesSource
 from qa_audit.readers.limits import CELL_CHARACTERS
-from qa_audit.readers.source import RowsSource, Source
+from qa_audit.readers.source import Source
 from qa_audit.readers.table import text_table, workbook_tables
 from qa_audit.readers.table_source import TableSource
 from qa_audit.readers.text import TextFile, bare, signature_of
@@ -48,7 +48,7 @@ def open_file(
     if is_json(file):
         return JsonLinesSource(file)
     if opening.delimiter is None and opening.header is None and conll.is_conll(file):
-        return RowsSource(path, lambda: conll.sentences(file))
+        return conll.conll_source(file)
     return TableSource(text_table(file, opening), opening)
 
 

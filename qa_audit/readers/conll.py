@@ -2,11 +2,14 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import pairwise
+from pathlib import Path
 
 from qa_audit.model.errors import InputError, count
 from qa_audit.model.items import Fields
+from qa_audit.readers.copying import copy_lines
+from qa_audit.readers.source import RowsSource, Source
 from qa_audit.readers.text import TextFile, bare
 
 SUFFIXES = (".conll", ".conllu", ".iob", ".iob2", ".bio")
@@ -24,6 +27,7 @@ _UNIVERSAL = (
     "deps",
     "misc",
 )
+_DOCUMENT = re.compile(r"# ?(newdoc|newpar|global)|-DOCSTART-")
 _COMMENT = re.compile(r"# *\w[\w .]* =|# ?(newdoc|newpar|id\b)|-DOCSTART-")
 
 
@@ -45,7 +49,16 @@ def is_conll(file: TextFile) -> bool:
     return spans or ((words or universal) and breaks >= max(2, len(rows) / 200))
 
 
-def sentences(file: TextFile) -> Iterator[Fields]:
+def conll_source(file: TextFile) -> Source:
+    def copy(rows: Collection[int], target: Path) -> None:
+        spans = (lines for at, (_, lines) in enumerate(_sentences(file)) if at in rows)
+        copy_lines(file, {line for span in spans for line in span}, target)
+
+    return RowsSource(file.path, lambda: (fields for fields, _ in _sentences(file)), copy)
+
+
+def _sentences(file: TextFile) -> Iterator[tuple[Fields, list[int]]]:
+    """Each with its lines: its own comments, its tokens, and the blank line after it."""
     head = (
         line
         for line in file.head(200_000).splitlines()
@@ -53,12 +66,14 @@ def sentences(file: TextFile) -> Iterator[Fields]:
     )
     width = next(iter(Counter(len(_cells(line)) for line in head).most_common(1)), (0, 0))[0]
     rows: list[list[str]] = []
+    lines: list[int] = []
     for number, line in enumerate(file.lines(), 1):
         if line.isspace():
             if rows:
-                yield _sentence(rows)
-            rows = []
+                yield _sentence(rows), [*lines, number]
+            rows, lines = [], []
             continue
+        lines += [] if _DOCUMENT.match(line) else [number]
         cells = _cells(line)
         if not rows and (_COMMENT.match(line) or (line.startswith("#") and len(cells) != width)):
             continue
@@ -70,7 +85,7 @@ def sentences(file: TextFile) -> Iterator[Fields]:
             )
         rows.append(cells)
     if rows:
-        yield _sentence(rows)
+        yield _sentence(rows), lines
 
 
 def _cells(line: str) -> list[str]:

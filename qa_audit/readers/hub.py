@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -35,6 +35,12 @@ class _DatasetSource(Source):
 
     def rows(self) -> Iterator[Fields]:
         return (fields for batch in self._table.iter(4096) for fields in batch.to_pylist())
+
+    def copy_without(self, rows: Collection[int], target: Path) -> None:
+        """As Parquet, which is how the hub itself keeps a dataset."""
+        from qa_audit.readers.parquet import write_without
+
+        write_without(self._table.iter(4096), self._table.features.arrow_schema, rows, target)
 
     def count(self) -> int:
         return len(self._table)

@@ -2,7 +2,8 @@
 
 import codecs
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ import numpy as np
 from qa_audit.model.errors import InputError
 from qa_audit.model.items import Fields
 from qa_audit.readers.bulk import Irregular, in_parallel
+from qa_audit.readers.copying import copy_lines
 from qa_audit.readers.limits import CELL_CHARACTERS, too_deep
 from qa_audit.readers.source import Source, within
 from qa_audit.readers.text import UTF8, TextFile, open_bytes
@@ -46,6 +48,10 @@ class JsonLinesSource(Source):
         for number, line in enumerate(self._file.lines(), 1):
             if not line.isspace():
                 yield self._parse(line, f"line {number}")
+
+    def copy_without(self, rows: Collection[int], target: Path) -> None:
+        filled = (number for number, line in enumerate(self._file.lines(), 1) if not line.isspace())
+        copy_lines(self._file, {number for at, number in enumerate(filled) if at in rows}, target)
 
     def count(self) -> int:
         if self._file.is_large and self._file.encoding == UTF8:

@@ -1,7 +1,7 @@
 """Benchmark rows from Parquet, a batch at a time."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -15,6 +15,18 @@ from qa_audit.model.notices import advance
 from qa_audit.readers.source import Source, declared_class_names, within
 
 _BATCH_ROWS = 4096
+
+
+def write_without(batches: Iterable[Any], schema: Any, rows: Collection[int], target: Path) -> None:
+    start = 0
+    with target.open("wb") as file, pq.ParquetWriter(file, schema) as writer:
+        for batch in batches:
+            writer.write(
+                batch.filter(
+                    pa.array([start + at not in rows for at in range(len(batch))], pa.bool_())
+                )
+            )
+            start += len(batch)
 
 
 class ParquetSource(Source):
@@ -33,6 +45,10 @@ class ParquetSource(Source):
                 for batch in self._batches(file, group):
                     yield from batch.to_pylist()
                 advance((group + 1) / self._metadata.num_row_groups)
+
+    def copy_without(self, rows: Collection[int], target: Path) -> None:
+        with self._open() as file:
+            write_without(file.iter_batches(_BATCH_ROWS), file.schema_arrow, rows, target)
 
     def count(self) -> int:
         return int(self._metadata.num_rows)

@@ -2,8 +2,9 @@
 
 import glob
 import hashlib
+import os
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from pathlib import Path
 
 from qa_audit.model.errors import InputError, count, listing
@@ -95,6 +96,7 @@ class Shards(Source):
             f"{place}: reading {count(len(files), 'file')} in this order: "
             f"{listing(p.name for p in files)}."
         )
+        self._files = files
         self._parts = [open_file(path) for path in files]
         self._counts: list[int] = []
         self.class_names = self._parts[0].class_names
@@ -116,6 +118,16 @@ class Shards(Source):
 
     def rows(self) -> Iterator[Fields]:
         return (fields for part in self._parts for fields in part.rows())
+
+    def copy_without(self, rows: Collection[int], target: Path) -> None:
+        """Into a folder, under the files' own names."""
+        self.count()
+        start, top = 0, Path(os.path.commonpath([path.parent for path in self._files]))
+        for part, path, size in zip(self._parts, self._files, self._counts, strict=True):
+            own = target / path.relative_to(top)
+            own.parent.mkdir(parents=True, exist_ok=True)
+            part.copy_without({row - start for row in rows if start <= row < start + size}, own)
+            start += size
 
     def count(self) -> int:
         self._counts = self._counts or [part.count() for part in self._parts]

@@ -4,9 +4,10 @@ import base64
 import math
 from abc import ABC, abstractmethod
 from bisect import bisect_left
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from datetime import date, time
 from itertools import islice
+from pathlib import Path
 from typing import Any
 
 from qa_audit.model.errors import AuditError
@@ -26,6 +27,10 @@ class Source(ABC):
     @abstractmethod
     def rows(self) -> Iterator[Fields]:
         """Start a new pass. A row that cannot be read is an error."""
+
+    @abstractmethod
+    def copy_without(self, rows: Collection[int], target: Path) -> None:
+        """Write the benchmark in its own format, less the rows with these numbers."""
 
     def count(self) -> int:
         return sum(1 for _ in self.rows())
@@ -52,9 +57,17 @@ class Source(ABC):
 class RowsSource(Source):
     """Rows that can only be read in order."""
 
-    def __init__(self, place: object, read: Callable[[], Iterator[Fields]]) -> None:
+    def __init__(
+        self,
+        place: object,
+        read: Callable[[], Iterator[Fields]],
+        copy: Callable[[Collection[int], Path], None],
+    ) -> None:
         super().__init__(place)
-        self._read = read
+        self._read, self._copy = read, copy
+
+    def copy_without(self, rows: Collection[int], target: Path) -> None:
+        self._copy(rows, target)
 
     def rows(self) -> Iterator[Fields]:
         return self._read()

@@ -11,7 +11,7 @@ from qa_audit.model.errors import InputError, count, listing
 from qa_audit.model.notices import note
 from qa_audit.model.opening import Opening
 from qa_audit.readers.bulk import Bulk
-from qa_audit.readers.delimited import records, sniff
+from qa_audit.readers.delimited import Dialect, records, sniff
 from qa_audit.readers.headers import table_start
 from qa_audit.readers.text import UTF8, TextFile, bare
 from qa_audit.readers.workbook import sheets
@@ -33,6 +33,8 @@ class Table:
     rows: Callable[[], Iterator[Numbered]]
     # The same through pyarrow, where the file is large. It may give up with `Irregular`.
     bulk: Bulk | None = None
+    # Where it is from: a text file with its dialect, or a workbook.
+    origin: tuple[TextFile, Dialect] | Path | None = None
 
 
 def text_table(file: TextFile, opening: Opening) -> Table:
@@ -40,6 +42,7 @@ def text_table(file: TextFile, opening: Opening) -> Table:
     table, line = _table(
         bare(file.path).stem, str(file.path), lambda: records(file, dialect), opening
     )
+    table = replace(table, origin=(file, dialect))
     if (
         not (table.head and file.is_large and file.encoding == UTF8)
         or dialect.spaced
@@ -71,7 +74,8 @@ def workbook_tables(path: Path, opening: Opening, patterns: Sequence[str]) -> li
 
     def of_sheet(name: str) -> Table:
         rows = [(number, number, row) for number, row in found[name]]
-        return _table(name, f"{path}, sheet {name}", lambda: iter(rows), opening)[0]
+        table, _ = _table(name, f"{path}, sheet {name}", lambda: iter(rows), opening)
+        return replace(table, origin=path)
 
     return [of_sheet(name) for name in found if name in chosen]
 

@@ -1,8 +1,9 @@
 """Benchmark rows from a table."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import accumulate, islice
+from pathlib import Path
 from string import ascii_uppercase
 from typing import Any
 
@@ -14,9 +15,10 @@ from qa_audit.model.notices import note
 from qa_audit.model.opening import Opening
 from qa_audit.model.scale import as_number
 from qa_audit.readers.bulk import Irregular, flags
+from qa_audit.readers.copying import copy_table
 from qa_audit.readers.headers import has_header, is_annotation, is_repeat
 from qa_audit.readers.source import Source, within
-from qa_audit.readers.table import Table
+from qa_audit.readers.table import Numbered, Table
 
 
 class TableSource(Source):
@@ -58,13 +60,20 @@ class TableSource(Source):
             self._check_is_item(row, "first")
         self.columns = tuple(name for name in names if name)
 
+    def copy_without(self, rows: Collection[int], target: Path) -> None:
+        numbers = {number for at, (number, _) in enumerate(self._numbered()) if at in rows}
+        copy_table(self._table, numbers, target)
+
     def rows(self) -> Iterator[Fields]:
+        return (self._fields(row) for _, row in self._numbered())
+
+    def _numbered(self) -> Iterator[Numbered]:
         header, repeats, row = self._header, 0, None
-        for _, row in islice(self._table.rows(), header is not None, None):
+        for number, row in islice(self._table.rows(), header is not None, None):
             if header is not None and is_repeat(row, header):
                 repeats += 1
             else:
-                yield self._fields(row)
+                yield number, row
         self._finish(repeats, row)
 
     def count(self) -> int:

@@ -2,13 +2,8 @@
 
 from collections.abc import Callable, Iterable
 
-from qa_audit.model.results import (
-    BenchmarkResult,
-    ErrorShare,
-    Estimate,
-    Findings,
-    Results,
-)
+from qa_audit.model.estimate import Estimate
+from qa_audit.model.results import BenchmarkResult, ErrorShare, Findings, Results
 from qa_audit.report.agreement_tables import BENCHMARK, UNFINISHED
 from qa_audit.report.numbers import PERCENT, WHOLE
 from qa_audit.report.table import Column, R, Table, estimate, number, text

@@ -20,6 +20,8 @@ _ESCAPES = {
     "`": r"\textasciigrave{}",
     "α": r"$\alpha$",
     "κ": r"$\kappa$",
+    "τ": r"$\tau$",
+    "→": r"$\rightarrow$",
     "✓": r"$\bullet$",
     "−": "$-$",
     "≥": r"$\geq$",

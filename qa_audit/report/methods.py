@@ -202,4 +202,10 @@ def _statistics(results: Results) -> Iterator[Piece]:
             "Groups of benchmarks are compared by their unweighted mean proportions, with t "
             "intervals that treat the benchmark as the unit."
         )
+    if any(benchmark.impact for benchmark in results.benchmarks):
+        yield (
+            "Models' scores on all audited items and on the valid ones have paired percentile "
+            "bootstrap intervals. Pairs of models are compared by a paired sign-flip test with "
+            "Holm's correction, and changes are set against dropping as many items at random."
+        )
     yield "The numbers were computed with qa-audit."

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from qa_audit.model.results import Estimate
+from qa_audit.model.estimate import Estimate
 
 MISSING = "–"
 

@@ -13,7 +13,7 @@ from qa_audit.report.methods import Methods
 from qa_audit.report.rated_items import worst_items
 from qa_audit.report.table import Table
 from qa_audit.report.templating import render
-from qa_audit.report.wording import lacking
+from qa_audit.report.wording import lacking, slope_name
 
 MOST_LISTED = 500
 
@@ -53,6 +53,8 @@ def report_page(
         worst={name: worst_items(own, scale.labels) for name, own in by_benchmark.items()},
         disputed={name: disputed_items(own, scale.labels) for name, own in by_benchmark.items()},
         lacking=lacking,
+        slope_name=slope_name,
+        impacts=[benchmark.impact for benchmark in results.benchmarks if benchmark.impact],
         most=MOST_LISTED,
         error_names={error.code: error.name for error in scale.error_types},
         item_html=lambda item: Markup(item_html(item)),

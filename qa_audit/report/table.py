@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from qa_audit.model.results import Estimate
+from qa_audit.model.estimate import Estimate
 from qa_audit.report.numbers import MISSING, Style
 
 R = TypeVar("R")

@@ -4,6 +4,7 @@ from qa_audit.model.results import Results
 from qa_audit.report import agreement_tables as agreement
 from qa_audit.report import finding_tables as finding
 from qa_audit.report import rater_tables as rater
+from qa_audit.report.impact_tables import changed_pairs_table, impact_table
 from qa_audit.report.table import Table
 
 _BUILDERS = (
@@ -25,4 +26,9 @@ _BUILDERS = (
 
 def all_tables(results: Results) -> list[Table]:
     """Those that do not apply to these results have no rows."""
-    return [build(results) for build in _BUILDERS]
+    impacts = [benchmark.impact for benchmark in results.benchmarks if benchmark.impact]
+    return [
+        *(build(results) for build in _BUILDERS),
+        impact_table(impacts),
+        changed_pairs_table(impacts),
+    ]

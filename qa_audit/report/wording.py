@@ -1,8 +1,10 @@
 """The names of methods, as captions and the methods paragraph give them."""
 
+import re
 from collections.abc import Sequence
 
 from qa_audit.model.errors import count
+from qa_audit.model.items import digest
 from qa_audit.model.results import BenchmarkResult, Parameters
 
 _METRICS = {
@@ -42,3 +44,13 @@ def lacking(benchmark: BenchmarkResult) -> str:
     if benchmark.outstanding:
         reasons.append(f"it lacks {count(benchmark.outstanding, 'assigned rating')}")
     return ", and ".join(reasons)
+
+
+def slope_name(benchmark: str) -> str:
+    """A file name that LaTeX can include, and that no other benchmark's figure has."""
+    safe = re.sub(r"[^A-Za-z0-9_-]+", "-", benchmark)
+    return (
+        f"impact-{safe}"
+        if safe == benchmark
+        else f"impact-{safe.strip('-')}-{digest(benchmark)[:6]}"
+    )

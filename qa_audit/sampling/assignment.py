@@ -18,6 +18,7 @@ class Work:
     rated: Collection[str] = field(default_factory=frozenset)
     # Not rated, but not to be taken away: skipped, drafted, or out in a workbook.
     begun: Collection[str] = field(default_factory=frozenset)
+    had_left: bool = False
 
 
 def assign(
@@ -33,31 +34,36 @@ def assign(
     Whoever is in `before` but not in `raters` has left, and keeps only what they rated.
     """
     pool = _Pool(items, raters, seed, before)
-    wanted = _raters_wanted(items, design, len(raters))
+    wanted = _raters_wanted(items, design, len(raters), seed)
     everyone = design == Design()
     for item in () if everyone else reversed(items):
         pool.trim(item, wanted[item])
     for item in sorted(items, key=lambda item: -wanted[item]):
         pool.fill(item, math.inf if everyone else wanted[item])
-    earlier = [rater for rater in raters if rater in before]
-    pool.share_with([rater for rater in raters if rater not in before], earlier)
+    earlier = [rater for rater in raters if rater in before and not before[rater].had_left]
+    pool.share_with([rater for rater in raters if rater not in earlier], earlier)
     queues = {}
     for rater in dict.fromkeys([*before, *raters]):
         work = before.get(rater, Work())
-        own = pool.held[rater] | {item for item in gold if rater in raters or item in work.rated}
+        own = pool.held[rater] | {item for item in work.given if item in work.rated}
+        own |= set(gold if rater in raters else ())
         kept = [item for item in work.given if item in own]
         queues[rater] = kept + sorted(own - set(kept), key=lambda item: pool.lot(rater, item))
     return queues
 
 
-def _raters_wanted(items: Sequence[str], design: Design, pool: int) -> dict[str, int]:
-    """The overlap falls at even steps through the sample, so a top-up does not move it."""
+def _raters_wanted(items: Sequence[str], design: Design, pool: int, seed: str) -> dict[str, int]:
+    """The overlap is one item by lot from each stretch of the sample.
 
-    def within(size: int) -> int:
-        return math.ceil(round(size * (1 if design.overlap is None else design.overlap), 9))
-
-    several = design.raters(pool)
-    return {item: several if within(at + 1) > within(at) else 1 for at, item in enumerate(items)}
+    So a top-up hardly moves it, and it cannot fall in step with the order of the strata.
+    """
+    if design.overlap is None:
+        return dict.fromkeys(items, design.raters(pool))
+    stretches: dict[int, list[str]] = {}
+    for at, item in enumerate(items if design.overlap else ()):
+        stretches.setdefault(math.floor(round(at * design.overlap, 9)), []).append(item)
+    shared = {min(own, key=lambda item: digest([seed, item])) for own in stretches.values()}
+    return {item: design.raters(pool) if item in shared else 1 for item in items}
 
 
 class _Pool:

@@ -5,8 +5,9 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from qa_audit.model.estimate import Estimate
 from qa_audit.model.ratings import Codes, Ratings
-from qa_audit.model.results import Consensus, ErrorShare, Estimate, Findings
+from qa_audit.model.results import Consensus, ErrorShare, Findings
 from qa_audit.model.scale import ErrorType, Scale
 from qa_audit.stats.patterns import Floats, Patterns
 from qa_audit.stats.proportions import Strata, item_share
@@ -20,16 +21,10 @@ def findings(
     errors: Sequence[tuple[str, ...]],
 ) -> Findings:
     """`errors` holds the error types of each flawed rating that names any."""
-    bounds = (worst_share.value, worst_share.low, worst_share.high)
     return Findings(
         flawed=_by_rule(strata, slice(-1)),
         worst=_by_rule(strata, slice(1)),
-        estimated_worst_items=Estimate(
-            *(
-                None if share is None or population is None else share * population
-                for share in bounds
-            )
-        ),
+        estimated_worst_items=worst_share.times(population),
         flawed_ratings=int(sum(patterns.totals[:-1].sum() for _, patterns in strata)),
         described_ratings=len(errors),
         error_types=_error_shares(scale, errors),
@@ -70,10 +65,15 @@ def _error_shares(scale: Scale, errors: Sequence[tuple[str, ...]]) -> tuple[Erro
     return tuple(shares)
 
 
+def majorities(counts: Codes) -> Codes:
+    """Each item's label by a strict majority, or -1."""
+    return np.where(counts.max(axis=1) * 2 > counts.sum(axis=1), counts.argmax(axis=1), -1)
+
+
 def consensus(ratings: Ratings, counts: Codes, decisions: Mapping[str, str | None]) -> Consensus:
     """The adjudicated label, else that of a strict majority, else unresolved."""
     labels = ratings.scale.labels
-    settled = np.where(counts.max(axis=1) * 2 > counts.sum(axis=1), counts.argmax(axis=1), -1)
+    settled = majorities(counts)
     rated = [item for item in decisions if item in ratings.items]
     for item in rated:
         settled[ratings.items.get_loc(item)] = labels.index(decisions[item] or "")

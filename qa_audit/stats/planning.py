@@ -14,7 +14,8 @@ import numpy as np
 from scipy.optimize import brentq
 from scipy.special import gammaln, ndtr, ndtri
 
-from qa_audit.model.results import Estimate, Parameters
+from qa_audit.model.estimate import Estimate
+from qa_audit.model.results import Parameters
 from qa_audit.stats.alpha import weighted_alphas
 from qa_audit.stats.intervals import uncertainty
 from qa_audit.stats.metrics import Metric
@@ -65,8 +66,12 @@ class Raters:
             vectors[weights > _RARE], weights[weights > _RARE] / weights[weights > _RARE].sum()
         )
 
-    def widths(self, raters: int, seed: int) -> "Widths":
-        return Widths(self._expected(raters, self._correlation), self.metric, seed)
+    def widths(self, raters: int, seed: int, overlap: float) -> "Widths":
+        """A share `overlap` of the items have that many raters, and the rest have one."""
+        shared, single = (self._expected(number, self._correlation) for number in (raters, 1))
+        weights = np.append(shared.weights * overlap, single.weights * (1 - overlap))
+        vectors = np.vstack([shared.vectors, single.vectors])
+        return Widths(Patterns(vectors[weights > 0], weights[weights > 0]), self.metric, seed)
 
 
 @dataclass(frozen=True)
@@ -76,6 +81,10 @@ class Widths:
     chances: Patterns
     metric: Metric
     seed: int
+
+    @property
+    def ratings_per_item(self) -> float:
+        return float(self.chances.totals.sum())
 
     def _table(self, items: int) -> Patterns:
         return Patterns(self.chances.vectors, self.chances.weights * items)

@@ -38,10 +38,10 @@ class Courier:
         record, rater = benchmark.record, assignment.rater
         alias = self.server.roster.alias(benchmark.name)
         shown_name = alias if self.blind else benchmark.name
-        look = Appearance(shown_name, self.screen, instructions(guidelines), self.blind)
+        look = Appearance(shown_name, self.screen, instructions(guidelines))
         if fetched:
             project, tasks = fetched[0].project, fetched[0].tasks
-            refresh_project(self.client, project, assignment, look, alias)
+            refresh_project(self.client, project, look)
             remove_empty_copies(self.client, [one.project for one in fetched])
         else:
             if record.known(rater, review=assignment.review):
@@ -58,6 +58,26 @@ class Courier:
         synced = sync_tasks(self.client, project.id, tasks, wanted, done, benchmark.views)
         self.delivered[project.id] = assignment, synced.tasks
         return project, synced
+
+    def retitle(self, benchmark: Prepared) -> None:
+        """Every account sees every title, a leaver's and an adjudicator's too."""
+        name, record, alias = (
+            benchmark.name,
+            benchmark.record,
+            self.server.roster.alias(benchmark.name),
+        )
+        for review, people in ((False, record.raters), (True, record.adjudicators)):
+            for person in people:
+                assignment = self.server.assignment(name, person, review=review)
+                title = assignment.title(alias if self.blind else name)
+                for project in assignment.among(
+                    self.server.on_server, record.known(person, review=review)
+                ):
+                    # Unless blind, a title that someone chose stays.
+                    if project.title != title and (
+                        self.blind or project.title == assignment.title(alias)
+                    ):
+                        self.client.update_project(project.id, title=title)
 
     def sweep(self) -> None:
         """Remove what a request that was given up has added since, in this run or a killed one."""

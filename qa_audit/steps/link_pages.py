@@ -21,7 +21,7 @@ def write_link_pages(server: Fetcher, config: Config, invite_url: str) -> dict[s
     people += [(config.adjudicator, True)] if config.adjudicator else []
     for name in config.benchmarks:
         record = read_pushed(server.workspace, name)
-        shown = server.roster.alias(name) if config.blind else name
+        shown = server.roster.alias(name) if config.blind or (record and record.blind) else name
         for rater, review in people:
             known = record.known(rater, review=review) if record else []
             for project in server.assignment(name, rater, review=review).among(projects, known)[:1]:

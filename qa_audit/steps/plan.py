@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from qa_audit.model.errors import InputError, listing
@@ -57,6 +57,7 @@ class BenchmarkPlan:
     # Where each assumption is from: given, ratings or default.
     shares_from: str
     alpha_from: str
+    overlap: float | None
     rule: Outlook
     sample: Outlook | None
     needs: tuple[Need, ...]
@@ -97,7 +98,9 @@ def plan(
         for name in chosen_benchmarks(config, benchmarks):
             progress(f"Planning {name}")
             audit = stored_audit(space, config, name, scale)
-            (so_far,) = results_of([audit], Parameters(planner.metric.name, "analytic")).benchmarks
+            (so_far,) = results_of(
+                [replace(audit, model_scores=None)], Parameters(planner.metric.name, "analytic")
+            ).benchmarks
             team = len(config.annotators) or (
                 round(so_far.ratings / so_far.items) if so_far.items else 0
             )
@@ -177,17 +180,14 @@ class _Planner:
         compared = (
             [self.raters] if self.raters else sorted({usual, *filter(self._is_feasible, _COMPARED)})
         )
-        widths = {raters: model.widths(raters, self.seed) for raters in compared}
+        widths = {
+            raters: model.widths(raters, self.seed, 1 if overlap is None else overlap)
+            for raters in compared
+        }
 
         def outlook(items: int) -> Outlook:
-            if overlap is None or overlap == 1 or self.raters:
-                own = widths[usual]
-                return Outlook(items, usual, own.of_proportions(items), own.of_alpha(items))
-            # Most items have one rater, and alpha rests on the rest.
-            shared = math.ceil(round(items * overlap, 9))
-            return Outlook(
-                items, usual, widths[1].of_proportions(items), widths[usual].of_alpha(shared)
-            )
+            own = widths[usual]
+            return Outlook(items, usual, own.of_proportions(items), own.of_alpha(items))
 
         size = so_far and (so_far.sampled or so_far.items)
         return BenchmarkPlan(
@@ -197,6 +197,7 @@ class _Planner:
             alpha=alpha,
             shares_from=shares_from,
             alpha_from=alpha_from,
+            overlap=overlap,
             rule=outlook(sample_size(population) if population else 250),
             sample=outlook(size) if size else None,
             needs=tuple(self._need(raters, own, population) for raters, own in widths.items()),
@@ -238,6 +239,6 @@ class _Planner:
             for_shares,
             for_alpha,
             items,
-            items and items * raters,
+            items and round(items * widths.ratings_per_item),
             bool(population and largest > population),
         )

@@ -47,11 +47,25 @@ class Prepared:
         """Settle and record each annotator's queue. From here on the sample is never replaced."""
         record, design = self.record, config.design_of(self.name)
         before = {
-            rater: Work(record.assigned.get(rater, ()), rated.get(rater, ()), begun.get(rater, ()))
+            rater: Work(
+                record.assigned.get(rater, ()),
+                rated.get(rater, ()),
+                # Nobody knows what has been done in a workbook that is out, so none of it moves.
+                {*begun.get(rater, ()), *record.in_workbooks.get(rater, ())},
+                had_left=rater not in record.active,
+            )
             for rater in dict.fromkeys([*record.assigned, *config.annotators])
             if rater in record.assigned or rated.get(rater)
         }
         gold = [item.item_id for item in self.gold]
+        drawn = {self.views[item].blocks for item in self.items}
+        twins = [item for item in gold if self.views[item].blocks in drawn]
+        if twins:
+            warn(
+                f"{self.name}: the sample has grown to hold {count(len(twins), 'gold item')}, no "
+                "longer given out as gold."
+            )
+        gold = [item for item in gold if item not in twins]
         seed = f"{config.seed} {self.name}"
         queues = assign(self.items, config.annotators, design, seed, before, gold)
         self._report(config, queues)
@@ -91,6 +105,12 @@ class Prepared:
                 f"{self.name}: only {count(shared, 'item')} will be labelled twice, which says "
                 "little about agreement. `qa-audit plan` says how many alpha needs."
             )
+        for person in self.record.adjudicators:
+            if set(queues.get(person, ())) - set(before.get(person, ())):
+                warn(
+                    f"{self.name}: {person} is given items to rate, and may have seen others' "
+                    "labels as adjudicator."
+                )
         if config.blind and self.record.blind is False and gained:
             warn(f"{self.name} was first pushed under its name, which annotators may remember.")
 

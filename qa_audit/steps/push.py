@@ -16,7 +16,7 @@ from qa_audit.steps.fetching import connected, unpulled
 from qa_audit.steps.link_pages import write_link_pages
 from qa_audit.steps.preparing import Prepared, prepare
 from qa_audit.steps.push_sheets import PushedSheet, push_sheets
-from qa_audit.steps.team import Request, with_annotators, with_design
+from qa_audit.steps.team import Request, widened, with_annotators, with_design
 from qa_audit.views.html import item_html
 from qa_audit.workspace.config import Config, read_config
 from qa_audit.workspace.editing import record_team
@@ -80,6 +80,9 @@ def push_to(connection: Connection | None, workspace: Workspace, request: Reques
         stored, roster = read_config(workspace), Roster(workspace)
         config = with_design(stored, request)
         prepared = prepare(workspace, config, request)
+        if others := widened(workspace, stored, request):
+            note(f"Blinding is for all benchmarks, so these are pushed too: {listing(others)}.")
+            prepared += prepare(workspace, config, Request(others))
         config = with_annotators(workspace, config, roster, request, needs_email=True)
         if config.blind:
             prepared.sort(key=lambda benchmark: roster.alias(benchmark.name))
@@ -97,7 +100,8 @@ def push_to(connection: Connection | None, workspace: Workspace, request: Reques
 def _push(courier: Courier, config: Config, benchmark: Prepared) -> list[PushedProject]:
     server, name, record = courier.server, benchmark.name, benchmark.record
     progress(f"Pushing {name}")
-    record.raters = list(dict.fromkeys([*record.raters, *config.annotators]))
+    online = [rater for rater in config.annotators if server.roster.knows(rater)]
+    record.raters = list(dict.fromkeys([*record.raters, *online]))
     log = read_log(server.workspace, name)
     fetched = {
         rater: server.fetch(server.assignment(name, rater), record, benchmark.views, log)
@@ -112,7 +116,16 @@ def _push(courier: Courier, config: Config, benchmark: Prepared) -> list[PushedP
     benchmark.share_out(server.workspace, config, rated, begun)
     html = {item: item_html(view) for item, view in benchmark.views.items()}
     pushed = []
+    courier.retitle(benchmark)
     for rater in config.annotators:
+        if rater not in online and set(record.assigned[rater]) - set(
+            record.in_workbooks.get(rater, ())
+        ):
+            note(
+                f"{name}, {rater}: has new items and no email. `qa-audit push --sheets` writes "
+                "them."
+            )
+    for rater in online:
         queue = record.assigned[rater]
         if not queue and not fetched[rater]:
             note(f"{name}, {rater}: no item is left to give, so there is no project.")

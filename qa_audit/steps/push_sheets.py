@@ -1,17 +1,19 @@
 """`push --sheets`: a workbook for each annotator, in place of a server."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
 from qa_audit.model.log import items_by_rater
-from qa_audit.model.notices import note
+from qa_audit.model.notices import note, warn
 from qa_audit.report.annotator_sheet import SheetBenchmark, annotator_workbook
-from qa_audit.steps.preparing import prepare
+from qa_audit.steps.preparing import Prepared, prepare
 from qa_audit.steps.team import Request, with_annotators, with_design
-from qa_audit.workspace.config import read_config
+from qa_audit.workspace.config import Config, read_config
 from qa_audit.workspace.editing import record_team
 from qa_audit.workspace.paths import Workspace
+from qa_audit.workspace.projects import write_pushed
 from qa_audit.workspace.ratings_log import read_log
 from qa_audit.workspace.roster import Roster
 from qa_audit.workspace.storage import write_bytes
@@ -34,11 +36,18 @@ def push_sheets(workspace: Workspace, request: Request) -> list[PushedSheet]:
         config = with_annotators(workspace, config, roster, request, needs_email=False)
         roster.save()
         record_team(workspace, stored, config)
-        todo: dict[str, list[SheetBenchmark]] = {rater: [] for rater in config.annotators}
+        todo: dict[str, list[SheetBenchmark]] = {
+            rater: [] for rater in _recipients(config, roster, request, prepared)
+        }
         for benchmark in prepared:
             rated = items_by_rater(read_log(workspace, benchmark.name))
-            # Nobody knows what has been done in a workbook that is out, so none of it moves.
-            benchmark.share_out(workspace, config, rated, begun=benchmark.record.assigned)
+            record = benchmark.record
+            # Without the server, nobody knows what has been done there, so none of it moves.
+            benchmark.share_out(
+                workspace, config, rated, {r: record.assigned.get(r, ()) for r in record.raters}
+            )
+            record.in_workbooks |= {rater: record.assigned[rater] for rater in todo}
+            write_pushed(workspace, benchmark.name, record)
             name = roster.alias(benchmark.name) if config.blind else benchmark.name
             for rater, own in todo.items():
                 items = [
@@ -58,6 +67,18 @@ def push_sheets(workspace: Workspace, request: Request) -> list[PushedSheet]:
             size = sum(len(sheet.items) for sheet in own)
             sheets.append(PushedSheet(roster.email_of(rater), rater, str(path), size))
     return sheets
+
+
+def _recipients(
+    config: Config, roster: Roster, request: Request, prepared: Sequence[Prepared]
+) -> list[str]:
+    """Those who work on a server are left out, unless they are named or there is nobody else."""
+    named = {roster.name_of(given.rpartition("=")[2]) or given for given in request.annotators}
+    on_server = {r for b in prepared for r in b.record.raters if r not in b.record.in_workbooks}
+    chosen = [rater for rater in config.annotators if rater in named or rater not in on_server]
+    if on_server.intersection(chosen or config.annotators):
+        warn("Workbooks also hold what is labelled on the server but not pulled.")
+    return chosen or list(config.annotators)
 
 
 def _written(folder: Path, rater: str, content: bytes) -> Path:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from qa_audit.labelstudio.tasks import item_of, task_data
+from qa_audit.labelstudio.tasks import item_of, task_data, tidy
 from qa_audit.model.consensus import RatedItem, disputed_items, latest_decisions
 from qa_audit.model.errors import InputError, count
 from qa_audit.model.notices import note, progress, warn
@@ -44,6 +44,7 @@ class ReviewedBenchmark:
     added: int
     project_id: int | None
     url: str | None
+    shown_as: str
 
 
 @dataclass(frozen=True)
@@ -117,9 +118,12 @@ def _send(
     chosen = [i for i in disputed if i.item not in decided and not (unresolved and i.majority)]
     chosen = _ready(name, chosen, audit, adjudicator)[:limit]
     summary = name, len(disputed), sum(item.item in decided for item in disputed), len(chosen)
-    own = fetched[adjudicator]
+    own, shown_as = fetched[adjudicator], server.roster.alias(name) if courier.blind else name
+    for person, theirs in fetched.items():
+        for one in theirs if person != adjudicator else ():
+            tidy(server.client, one.project.id, one.tasks, unwanted=benchmark.views)
     if not chosen and not own:
-        return ReviewedBenchmark(*summary, 0, None, None)
+        return ReviewedBenchmark(*summary, 0, None, None, shown_as)
     record.adjudicators = list(fetched)
     write_pushed(server.workspace, name, record)
     # The server shows tasks in the order of their arrival, and the numbers follow it.
@@ -141,7 +145,7 @@ def _send(
         _PREFACE + benchmark.guidelines,
     )
     return ReviewedBenchmark(
-        *summary, synced.added, project.id, server.client.labelling_url(project.id)
+        *summary, synced.added, project.id, server.client.labelling_url(project.id), shown_as
     )
 
 

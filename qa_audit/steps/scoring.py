@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from qa_audit.model.errors import listing
 from qa_audit.model.fields import stratum_of
+from qa_audit.model.impact import Impact
 from qa_audit.model.items import digest
 from qa_audit.model.notices import warn
 from qa_audit.model.results import BANDS, FAST_SECONDS, BenchmarkResult, Parameters, Results
@@ -12,6 +13,7 @@ from qa_audit.model.scale import Scale
 from qa_audit.model.version import __version__
 from qa_audit.stats.benchmark import score_benchmark
 from qa_audit.stats.groups import compare_groups
+from qa_audit.stats.impact import impact_of
 from qa_audit.stats.raters import with_conduct
 from qa_audit.steps.stored_ratings import Audit, stored_audits
 from qa_audit.workspace.config import Config
@@ -64,16 +66,27 @@ def _scored(audit: Audit, parameters: Parameters, fast_seconds: float) -> Benchm
         result,
         by_rater=with_conduct(result.by_rater, audit.entries, audit.gold, fast_seconds),
         outstanding=outstanding,
+        impact=_impact(audit),
         unfinished=bool(outstanding) or result.items < (result.sampled or 0),
     )
 
 
+def _impact(audit: Audit) -> Impact | None:
+    if audit.model_scores is None:
+        return None
+    consensus = {item.item: item.consensus for item in audit.rated_items()}
+    return impact_of(
+        audit.ratings.benchmark, audit.model_scores, consensus, audit.ratings.scale.labels
+    )
+
+
 def _fingerprint(audit: Audit) -> str:
-    """Of the ratings, and of whatever else people answered."""
+    """Of the ratings, and of whatever else the results rest on."""
     decisions = sorted((item, entry.label) for item, entry in audit.decisions.items())
     gold = sorted((entry.item, entry.label, known) for entry, known in audit.gold)
     ratings = audit.ratings.digest()
-    return digest([ratings, decisions, gold]) if decisions or gold else ratings
+    models = vars(audit.model_scores) if audit.model_scores else None
+    return digest([ratings, decisions, gold, models]) if decisions or gold or models else ratings
 
 
 def results_of(

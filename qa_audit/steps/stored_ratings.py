@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 
 from qa_audit.model.consensus import RatedItem, latest_decisions
 from qa_audit.model.errors import InputError, count, listing
+from qa_audit.model.impact import ModelScores
 from qa_audit.model.items import Sample
 from qa_audit.model.log import Entry, items_by_rater, standing
 from qa_audit.model.notices import warn
@@ -11,6 +12,7 @@ from qa_audit.model.ratings import Ratings
 from qa_audit.model.scale import Scale
 from qa_audit.steps.arguments import chosen_benchmarks
 from qa_audit.workspace.config import Config
+from qa_audit.workspace.model_scores import read_model_scores
 from qa_audit.workspace.paths import CONFIG, Workspace
 from qa_audit.workspace.projects import read_pushed
 from qa_audit.workspace.ratings_log import DECISIONS, LOG, log_path, read_log
@@ -32,6 +34,7 @@ class Audit:
     # The sampled items that each annotator has been given and has not rated.
     owed: dict[str, set[str]] = field(default_factory=dict)
     blind: bool = False
+    model_scores: ModelScores | None = None
 
     def rated_items(self) -> list[RatedItem]:
         """In the order drawn, or else by key, so that the order of arrival leaves no trace."""
@@ -115,6 +118,7 @@ def stored_audit(workspace: Workspace, config: Config, name: str, scale: Scale) 
             for rater, queue in (pushed.assigned if pushed else {}).items()
         },
         bool(pushed and pushed.blind),
+        read_model_scores(workspace, name),
     )
 
 

@@ -26,6 +26,15 @@ class Request:
     gold_column: str | None = None
 
 
+def widened(workspace: Workspace, config: Config, request: Request) -> list[str]:
+    """Blinding is of the whole audit, so a change of it reaches every benchmark that is out."""
+    if request.blind in (None, config.blind) or not request.benchmarks:
+        return []
+    return [
+        n for n in config.benchmarks if n not in request.benchmarks and read_pushed(workspace, n)
+    ]
+
+
 def with_design(config: Config, request: Request) -> Config:
     """Flags apply to the benchmarks that are named, or else to all, present and future."""
     config = config if request.blind is None else replace(config, blind=request.blind)
@@ -77,8 +86,13 @@ def with_annotators(
             "No annotator would be left." if leavers else "There are no annotators yet.",
             fix="Give --annotator EMAIL for each.",
         )
+    records = (read_pushed(workspace, benchmark) for benchmark in config.benchmarks)
+    in_workbooks = {rater for record in records if record for rater in record.in_workbooks}
+    excused = in_workbooks if any(map(roster.knows, raters)) else set()
     for rater in raters:
-        if not NAME.fullmatch(rater) or (needs_email and not roster.knows(rater)):
+        if not NAME.fullmatch(rater) or (
+            needs_email and not roster.knows(rater) and rater not in excused
+        ):
             raise InputError(
                 f"The annotator {rater} has no email yet."
                 if NAME.fullmatch(rater)

@@ -29,6 +29,8 @@ class Pushed:
     reviews: list[ProjectRecord] = field(default_factory=list)
     # Each rater's items, in the order shown. Someone who left keeps those that they rated.
     assigned: dict[str, list[str]] = field(default_factory=dict)
+    # The items that went out in each rater's workbooks.
+    in_workbooks: dict[str, list[str]] = field(default_factory=dict)
     # The annotators at the last push, and whether each push so far hid the benchmark's name.
     active: list[str] = field(default_factory=list)
     blind: bool | None = None

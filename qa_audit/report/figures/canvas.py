@@ -16,13 +16,15 @@ from matplotlib.textpath import text_to_path
 
 from qa_audit.report.figures.fonts import fonts_for
 
+# Okabe and Ito's colours, which stay apart in the common kinds of colour blindness.
+VERMILION, ORANGE, BLUE = "#D55E00", "#E69F00", "#0072B2"
 COLUMN_INCHES = 3.3
 POINTS = 7
 _NAME_INCHES = 1.35
 _LEAST_PANEL_INCHES = 0.44
 _GAP_INCHES = 0.2
 _PAGE_INCHES = (6.8, 8.4)
-_LINE_INCHES = 0.115
+LINE_INCHES = 0.115
 
 
 @contextmanager
@@ -87,7 +89,7 @@ def _row_labels(names: Sequence[str]) -> tuple[list[str], float]:
 
 
 def _row_inches(labels: Sequence[str]) -> float:
-    return _LINE_INCHES * _lines(labels) + 0.025
+    return LINE_INCHES * _lines(labels) + 0.025
 
 
 def rows_figure(
@@ -100,7 +102,7 @@ def rows_figure(
     panel = max(_LEAST_PANEL_INCHES, (full - left - right - gaps) / len(titles))
     titles = [wrapped(title, panel + _GAP_INCHES / 2) for title in titles]
     row = max(_row_inches(labels), min(roomy_row, _PAGE_INCHES[1] / len(names)))
-    top = 0.08 + _LINE_INCHES * (_lines(titles) * any(titles) + 1.2 * legend_lines)
+    top = 0.08 + LINE_INCHES * (_lines(titles) * any(titles) + 1.2 * legend_lines)
     bottom, body = 0.34, row * len(names)
     width, height = left + panel * len(titles) + gaps + right, top + body + bottom
     figure = Figure((width, height))

@@ -1,4 +1,4 @@
-"""The three figures. Position and shape carry the meaning, and colour only repeats it."""
+"""The figures of an audit. Position and shape carry the meaning, and colour only repeats it."""
 
 import math
 from collections.abc import Callable, Iterator, Sequence
@@ -11,15 +11,24 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
+from qa_audit.model.estimate import Estimate
 from qa_audit.model.notices import warn
-from qa_audit.model.results import BenchmarkResult, Estimate, Results
+from qa_audit.model.results import BenchmarkResult, Results
 from qa_audit.report.anonymous import in_order
-from qa_audit.report.figures.canvas import finish, rendered, rows_figure, style
+from qa_audit.report.figures.canvas import (
+    BLUE,
+    ORANGE,
+    VERMILION,
+    finish,
+    rendered,
+    rows_figure,
+    style,
+)
 from qa_audit.report.figures.fonts import fonts_for
+from qa_audit.report.figures.slope import slope_plot
+from qa_audit.report.wording import slope_name
 
-# Okabe and Ito's colours, which stay apart in the common kinds of colour blindness.
-_VERMILION, _ORANGE, _BLUE = "#D55E00", "#E69F00", "#0072B2"
-_RATER_COLOURS = (_BLUE, _VERMILION, "#009E73", "#CC79A7", _ORANGE, "#56B4E9", "#000000", "#777777")
+_RATER_COLOURS = (BLUE, VERMILION, "#009E73", "#CC79A7", ORANGE, "#56B4E9", "#000000", "#777777")
 _MARKERS = ("o", "s", "^", "D", "v", "P", "X", "*")
 
 
@@ -44,17 +53,26 @@ def drawings(results: Results, kinds: Sequence[str]) -> Iterator[Drawing]:
             figure = plot(results)
             files = {kind: rendered(figure, kind, results.signature) for kind in kinds}
         yield Drawing(name, caption.format(best=results.benchmarks[0].labels[-1]), files)
+    for impact in (b.impact for b in results.benchmarks if b.impact and b.impact.valid_items):
+        with style(all_text(results)):
+            figure = slope_plot(impact)
+            files = {kind: rendered(figure, kind, results.signature) for kind in kinds}
+        caption = f"{impact.benchmark}: models by score, on all audited items and the valid ones."
+        yield Drawing(slope_name(impact.benchmark), caption, files)
 
 
 def all_text(results: Results) -> str:
-    return "".join(b.title + "".join(b.labels) for b in results.benchmarks)
+    models = (
+        m.model + b.impact.measure for b in results.benchmarks if b.impact for m in b.impact.models
+    )
+    return "".join([*(b.title + "".join(b.labels) for b in results.benchmarks), *models])
 
 
 def proportions_plot(results: Results) -> Figure:
     benchmarks = _by_best_share(results)
     labels, names = benchmarks[0].labels, [b.title for b in benchmarks]
     figure, axes = rows_figure(names, labels)
-    colours = [_VERMILION, *[_ORANGE] * (len(labels) - 2), _BLUE]
+    colours = [VERMILION, *[ORANGE] * (len(labels) - 2), BLUE]
     for panel, label, colour in zip(axes, labels, colours, strict=True):
         shares = [b.proportions[label] for b in benchmarks]
         sns.barplot(
@@ -105,7 +123,7 @@ def raters_plot(results: Results) -> Figure:
         _stripes(panel, len(names))
         sns.scatterplot(
             points, x="share", y="row", s=9, linewidth=0, legend=False, clip_on=False, ax=panel,
-            **(look if named else {"color": _BLUE, "alpha": 0.5}),
+            **(look if named else {"color": BLUE, "alpha": 0.5}),
         )  # fmt: skip
     _percent_axes(figure, axes, names)
     if named:
@@ -133,10 +151,10 @@ def alpha_plot(results: Results) -> Figure:
     least = min([0.0, *(x for alpha in alphas for x in (alpha.value, alpha.low) if x is not None)])
     _stripes(panel, len(names))
     panel.axvline(0, color="0.4", linewidth=0.6)
-    _intervals(panel, alphas, 1, _BLUE)
+    _intervals(panel, alphas, 1, BLUE)
     defined = [alpha.value for alpha in alphas if alpha.value is not None]
     sns.scatterplot(
-        x=defined, y=range(len(defined)), color=_BLUE, s=14, linewidth=0, zorder=3, ax=panel
+        x=defined, y=range(len(defined)), color=BLUE, s=14, linewidth=0, zorder=3, ax=panel
     )
     for row in range(len(defined), len(names)):
         panel.text((least + 1) / 2, row, "undefined", ha="center", va="center", color="0.35")

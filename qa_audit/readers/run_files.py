@@ -1,0 +1,88 @@
+"""Opening files of model results. Their content tells their format."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from qa_audit.model.errors import InputError, count, listing
+from qa_audit.model.notices import note, progress
+from qa_audit.readers.benchmark import open_file
+from qa_audit.readers.harness import is_harness, is_harness_summary, read_harness, recorded_model
+from qa_audit.readers.inspect_log import is_inspect, read_inspect
+from qa_audit.readers.run_tables import read_run_table
+from qa_audit.readers.runs import Run, RunOptions
+from qa_audit.readers.source import as_json
+from qa_audit.readers.text import TextFile, bare, require_file, signature_of
+from qa_audit.readers.workbook import is_workbook
+
+
+def read_runs(given: Sequence[str], options: RunOptions, known: Collection[str]) -> list[Run]:
+    """Each is a file or a folder of logs, perhaps as `MODEL=PATH`."""
+    files = list(dict.fromkeys(file for one in given for file in _files(one)))
+    if not files:
+        raise InputError(
+            "There are no results for each item.",
+            place=listing(given) or None,
+            fix="Give tables, Inspect's JSON logs, or the samples_*.jsonl that the harness writes "
+            "with --log_samples.",
+        )
+    # Where nothing names a model, each has a folder of its own, or else a file.
+    by_folder = len({path.resolve().parent for _, path in files}) > 1
+    return [
+        _read(
+            path,
+            model,
+            path.resolve().parent.name if by_folder else bare(path).stem,
+            options,
+            known,
+        )
+        for model, path in files
+    ]
+
+
+def _files(given: str) -> Iterator[tuple[str | None, Path]]:
+    model, _, rest = ("", "", given) if Path(given).exists() else given.rpartition("=")
+    path = Path(rest)
+    if not path.is_dir():
+        require_file(path)
+    for file in sorted(path.rglob("*.json*")) if path.is_dir() else [path]:
+        if file.is_file() and not is_harness_summary(file):
+            yield model or None, file
+
+
+def _read(
+    path: Path, model: str | None, fallback: str, options: RunOptions, known: Collection[str]
+) -> Run:
+    progress(f"Reading {path}")
+    if path.suffix == ".eval":
+        raise InputError(
+            "This is Inspect's binary log.",
+            place=path,
+            fix="Run `inspect log convert --to json` on it.",
+        )
+    if not is_workbook(path) and signature_of(path) != b"PAR1":
+        file = TextFile.open(path, options.opening.encoding, judged=False)
+        if is_inspect(file):
+            return _announced(read_inspect(file, model, options), "an Inspect log")
+    opening = replace(options.opening, header=True)
+    rows = [as_json(row) for row in open_file(path, opening, sheet=options.sheet).rows()]
+    if not rows:
+        raise InputError("There are no rows.", place=path, fix="Check the file.")
+    if is_harness(rows[0]):
+        name = model or recorded_model(path) or fallback
+        return _announced(read_harness(path, name, rows, options), "a harness log")
+    run = read_run_table(str(path), fallback, rows, options, known)
+    if model and len(run.values) > 1:
+        raise InputError(
+            "This table holds several models.", place=path, fix=f"Leave out `{model}=`."
+        )
+    return replace(run, values={model: next(iter(run.values.values()))}) if model else run
+
+
+def _announced(run: Run, kind: str) -> Run:
+    what = run.measure or "predictions"
+    note(
+        f"{run.place}: {kind}, with {what} of {listing(run.values)} on "
+        f"{count(len(run.items), 'item')}."
+    )
+    return run

@@ -10,7 +10,9 @@ from qa_audit.model.errors import AuditError, InputError
 from qa_audit.model.version import __version__
 
 if TYPE_CHECKING:
+    from qa_audit.steps.card import card
     from qa_audit.steps.clean import clean
+    from qa_audit.steps.coverage import coverage
     from qa_audit.steps.export import export
     from qa_audit.steps.impact import impact
     from qa_audit.steps.import_ratings import import_ratings
@@ -30,7 +32,9 @@ __all__ = [
     "AuditError",
     "InputError",
     "__version__",
+    "card",
     "clean",
+    "coverage",
     "export",
     "impact",
     "import_ratings",

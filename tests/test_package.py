@@ -32,6 +32,42 @@ def test_every_command_takes_the_common_flags_and_is_documented(name, flags):
     assert [flag for flag in flags if not re.search(f"`{flag}[` ]", manual)] == []
 
 
+def test_the_reference_names_no_flag_that_is_gone():
+    manual = (REPOSITORY / "docs" / "commands.md").read_text("utf-8")
+    real = {flag for _, flags in commands() for flag in flags} | {"--no-header"}
+    assert set(re.findall(r"`(--[a-z-]+)", manual)) - real == set()
+
+
+def test_every_link_in_the_manual_leads_somewhere_and_the_readme_lists_every_page():
+    readme, pages = REPOSITORY / "README.md", sorted((REPOSITORY / "docs").glob("*.md"))
+    assert [
+        page.name for page in pages if f"docs/{page.name}" not in readme.read_text("utf-8")
+    ] == []
+    for page in (readme, *pages):
+        for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+            headings = re.findall(
+                r"^#+ (.*)", (page.parent / (file or page.name)).read_text("utf-8"), re.M
+            )
+            assert anchor in [
+                "",
+                *(re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings),
+            ], page
+
+
+def test_help_groups_the_commands_with_the_main_loop_first():
+    shown = cli("--help").out
+    assert re.findall(r"^│ (\w+)", shown.partition("The main loop")[2], re.M)[:5] == [
+        "sample",
+        "push",
+        "pull",
+        "score",
+        "export",
+    ]
+    assert (
+        shown.index("The main loop") < shown.index("Running a campaign") < shown.index("Setting up")
+    )
+
+
 def test_help_imports_no_numeric_library():
     command = [sys.executable, "-X", "importtime", "-m", "qa_audit", "--help"]
     done = subprocess.run(command, capture_output=True, text=True, check=True)

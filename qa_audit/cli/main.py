@@ -2,6 +2,7 @@
 
 import io
 import sys
+from collections.abc import Callable
 from importlib.machinery import PathFinder
 from importlib.util import LazyLoader
 from pathlib import Path
@@ -11,6 +12,7 @@ import typer
 
 from qa_audit.cli import (
     campaign,
+    coverage,
     demo,
     impact,
     labelling,
@@ -25,28 +27,25 @@ from qa_audit.cli.options import WorkspaceDir
 from qa_audit.cli.terminal import say
 from qa_audit.model.version import __version__
 
-_LOOP = "The main loop"
-_CAMPAIGN = "Running a campaign"
-_BEYOND = "Acting on the flaws"
-_MORE = "Getting started and more"
+_STAGES: dict[str, dict[str, Callable[..., None]]] = {
+    "The main loop": {
+        "sample": sample.sample, "push": labelling.push, "pull": labelling.pull,
+        "score": score.score, "export": publish.export,
+    },
+    "Running a campaign": {
+        "plan": plan.plan, "status": campaign.status, "review": campaign.review,
+        "import": score.import_ratings,
+    },
+    "Acting on flaws": {"screen": screen.screen, "impact": impact.impact, "clean": screen.clean},
+    "Publishing": {"card": coverage.card, "coverage": coverage.coverage, "verify": publish.verify},
+    "Setting up": {"demo": demo.demo, "init": sample.init},
+}  # fmt: skip
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-app.command(rich_help_panel=_LOOP)(sample.sample)
-app.command(rich_help_panel=_LOOP)(labelling.push)
-app.command(rich_help_panel=_LOOP)(labelling.pull)
-app.command(rich_help_panel=_LOOP)(score.score)
-app.command(rich_help_panel=_LOOP)(publish.export)
-app.command(rich_help_panel=_CAMPAIGN)(plan.plan)
-app.command(rich_help_panel=_CAMPAIGN)(campaign.status)
-app.command(rich_help_panel=_CAMPAIGN)(campaign.review)
-app.command(rich_help_panel=_BEYOND)(screen.screen)
-app.command(rich_help_panel=_BEYOND)(impact.impact)
-app.command(rich_help_panel=_BEYOND)(screen.clean)
-app.command(rich_help_panel=_MORE)(demo.demo)
-app.command(rich_help_panel=_MORE)(sample.init)
-app.command("import", rich_help_panel=_MORE)(score.import_ratings)
-app.command(rich_help_panel=_MORE)(publish.verify)
-app.add_typer(server.app, name="server", rich_help_panel=_MORE)
+for stage, commands in _STAGES.items():
+    for name, command in commands.items():
+        app.command(name, rich_help_panel=stage)(command)
+app.add_typer(server.app, name="server", rich_help_panel="Setting up")
 
 
 def _show_version(asked: bool) -> None:

@@ -41,7 +41,8 @@ def _show_export(result: "Exported") -> None:
     for stem, own in suffixes.items():
         say(f"  {stem}{' '.join(own)}")
     key = (f"{pseudonym} is {name}" for name, pseudonym in result.raters.items())
-    say(f"Raters are anonymous in them: {listing(key)}.")
+    if result.raters:
+        say(f"Raters are anonymous in them: {listing(key)}.")
     say(result.signature, "dim")
 
 

@@ -38,6 +38,16 @@ class CheckAccuracy:
     worst_recall: float | None
 
 
+@dataclass(frozen=True)
+class ScreeningSummary:
+    # What pins down the content that was screened, as in the manifest.
+    source: dict[str, str | None]
+    items: int
+    flagged: int
+    counts: dict[str, int]
+    warnings: list[str]
+
+
 class Findings(Sequence[Finding]):
     def __init__(self) -> None:
         self._rows, self._checks, self._ends = array("q"), array("b"), array("q", [0])

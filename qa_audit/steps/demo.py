@@ -21,7 +21,7 @@ from qa_audit.steps.sample import sample
 from qa_audit.steps.score import score
 from qa_audit.steps.server import start_server, stop_server
 from qa_audit.steps.team import Request
-from qa_audit.workspace.editing import record_note
+from qa_audit.workspace.editing import record_setting
 from qa_audit.workspace.paths import Workspace
 from qa_audit.workspace.samples import read_items
 from qa_audit.workspace.storage import write_bytes
@@ -50,7 +50,7 @@ def demo(
     root = workspace.root
     note(NOTICE)
     note(f"1/5 Sampling three benchmarks into {root}")
-    record_note(workspace, NOTICE)
+    record_setting(workspace, "note", NOTICE)
     sources = []
     for path in sorted((EXAMPLE / "benchmarks").iterdir()):
         sources.append(root / "samples" / path.stem / path.name)

@@ -7,12 +7,13 @@ from pathlib import Path
 from qa_audit.model.errors import InputError, listing
 from qa_audit.model.notices import note, progress, warn
 from qa_audit.model.record import Record
-from qa_audit.model.results import Parameters
 from qa_audit.report.anonymous import pseudonyms
 from qa_audit.steps.arguments import check_choice, several
+from qa_audit.steps.cataloguing import stored_coverage
 from qa_audit.steps.comparing import stale_files
-from qa_audit.steps.publication import FORMATS, Publication
-from qa_audit.steps.scoring import default_metric, score_workspace
+from qa_audit.steps.outputs import outputs
+from qa_audit.steps.publication import FORMATS
+from qa_audit.steps.scoring import current_results
 from qa_audit.workspace.analysis import stored_results, write_results
 from qa_audit.workspace.config import read_config
 from qa_audit.workspace.paths import Workspace
@@ -38,15 +39,15 @@ def export(*, formats: str | Sequence[str] = (), workspace: str | Path | None = 
     space = Workspace.open(workspace)
     with space.locked():
         config, stored = read_config(space), stored_results(space)
-        parameters = (
-            stored[1] if stored else Parameters(default_metric(config.scale), seed=config.seed)
-        )
-        results, audits = score_workspace(space, config, parameters)
-        if not any(audit.entries for audit in audits):
+        scored = current_results(space, config) if config.benchmarks else None
+        results = scored[0] if scored and any(audit.entries for audit in scored[1]) else None
+        coverage = stored_coverage(space, config, scored[0] if scored else None)
+        signed = results or coverage
+        if signed is None:
             raise InputError(
                 "There are no ratings to export.", fix="Run `qa-audit pull` or `qa-audit import`."
             )
-        if write_results(space, results):
+        if results and write_results(space, results):
             note(
                 "The results were out of date, and are scored again."
                 if stored
@@ -54,17 +55,16 @@ def export(*, formats: str | Sequence[str] = (), workspace: str | Path | None = 
             )
         progress("Writing tables and figures")
         written = []
-        for name, content in Publication(results, audits, config).outputs(wanted or FORMATS):
+        for name, content in outputs(space, config, scored, coverage, wanted or FORMATS):
             if content is None:
                 (space.analysis / name).unlink(missing_ok=True)
             else:
                 write_bytes(space.analysis / name, content)
                 written.append(name)
-        stale = stale_files(space, results.signature)
-        if stale:
+        if results and (stale := stale_files(space, results.signature)):
             warn(
                 f"From other results, and left as they were: {listing(stale)}. Export every format "
                 "to renew them."
             )
-    raters = pseudonyms(results)
-    return Exported(results.signature, str(space.analysis), tuple(sorted(written)), raters)
+    raters = pseudonyms(results) if results else {}
+    return Exported(signed.signature, str(space.analysis), tuple(sorted(written)), raters)

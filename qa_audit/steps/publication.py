@@ -1,9 +1,10 @@
 """The files under analysis/ that follow from the results record."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from qa_audit.model.consensus import RatedItem
 from qa_audit.model.errors import InputError
@@ -18,6 +19,7 @@ from qa_audit.report.methods import methods
 from qa_audit.report.page import Picture, report_page
 from qa_audit.report.rated_items import ratings_table
 from qa_audit.report.spreadsheets import csv_table, workbook
+from qa_audit.report.table import Table
 from qa_audit.report.tables import all_tables
 from qa_audit.steps.layouts import usable_layout
 from qa_audit.steps.stored_ratings import Audit
@@ -25,6 +27,9 @@ from qa_audit.views.html import brief_item_html, item_css
 from qa_audit.views.present import present
 from qa_audit.workspace.config import Config
 from qa_audit.workspace.storage import encode
+
+if TYPE_CHECKING:
+    from qa_audit.report.figures.canvas import Drawing
 
 FORMATS = ("latex", "markdown", "csv", "xlsx", "pdf", "png", "html")
 FIGURES = tuple(
@@ -34,6 +39,33 @@ FIGURES = tuple(
 )
 # A path under analysis/ and its content. None means that it does not apply to these results.
 Output = tuple[str, bytes | None]
+
+
+def table_files(
+    table: Table, formats: Sequence[str], signature: str, note: str | None
+) -> Iterator[Output]:
+    texts = {
+        "tex": latex_table(table, signature, note) if "latex" in formats else None,
+        "md": markdown_table(table, signature, note) if "markdown" in formats else None,
+        "csv": csv_table(table, signature) if "csv" in formats else None,
+    }
+    for suffix, text in texts.items():
+        if text is not None:
+            yield f"tables/{table.name}.{suffix}", encode(text) if table.shown else None
+
+
+def figure_kinds(formats: Sequence[str]) -> list[str]:
+    return [kind for kind in ("pdf", "png") if kind in formats] + ["svg"] * ("html" in formats)
+
+
+def figure_files(drawings: Iterable["Drawing"], pictures: list[Picture]) -> Iterator[Output]:
+    """SVG is for a page, so it is added to `pictures` and is no file."""
+    for drawing in drawings:
+        for kind, content in drawing.files.items():
+            if kind == "svg":
+                pictures.append(Picture(drawing.name, drawing.caption, content))
+            else:
+                yield f"figures/{drawing.name}.{kind}", content
 
 
 class Publication:
@@ -56,14 +88,7 @@ class Publication:
         """Without `draw` there are no figures, and the report lacks them."""
         signature, note = self.results.signature, self.results.note
         for table in self.tables:
-            texts = {
-                "tex": latex_table(table, signature, note) if "latex" in formats else None,
-                "md": markdown_table(table, signature, note) if "markdown" in formats else None,
-                "csv": csv_table(table, signature) if "csv" in formats else None,
-            }
-            for suffix, text in texts.items():
-                if text is not None:
-                    yield f"tables/{table.name}.{suffix}", encode(text) if table.shown else None
+            yield from table_files(table, formats, signature, note)
         if "latex" in formats:
             beyond = beyond_pdflatex(
                 self.methods.latex() + "".join(b.name for b in self.results.benchmarks)
@@ -82,17 +107,11 @@ class Publication:
         if "xlsx" in formats:
             sheets = [*(table for table in self.tables if table.shown), ratings_table(self._items)]
             yield "tables.xlsx", workbook(sheets, signature, note)
-        kinds = [kind for kind in ("pdf", "png") if kind in formats] + ["svg"] * ("html" in formats)
-        pictures = []
-        if kinds and draw:
+        pictures: list[Picture] = []
+        if draw and (kinds := figure_kinds(formats)):
             from qa_audit.report.figures.plots import drawings
 
-            for drawing in drawings(self.results, kinds):
-                for kind, content in drawing.files.items():
-                    if kind == "svg":
-                        pictures.append(Picture(drawing.name, drawing.caption, content))
-                    else:
-                        yield f"figures/{drawing.name}.{kind}", content
+            yield from figure_files(drawings(self.results, kinds), pictures)
         if "html" in formats:
             yield "report.html", encode(self._page(pictures))
 

@@ -16,6 +16,7 @@ from qa_audit.stats.groups import compare_groups
 from qa_audit.stats.impact import impact_of
 from qa_audit.stats.raters import with_conduct
 from qa_audit.steps.stored_ratings import Audit, stored_audits
+from qa_audit.workspace.analysis import stored_results
 from qa_audit.workspace.config import Config
 from qa_audit.workspace.paths import Workspace
 
@@ -34,6 +35,13 @@ def score_workspace(
     )
     audits = stored_audits(workspace, config, scale)
     return results_of(audits, parameters, config.note, config.fast_seconds), audits
+
+
+def current_results(workspace: Workspace, config: Config) -> tuple[Results, list[Audit]]:
+    """With the parameters of the last `score`, or else the default ones."""
+    stored = stored_results(workspace)
+    usual = Parameters(default_metric(config.scale), seed=config.seed)
+    return score_workspace(workspace, config, stored[1] if stored else usual)
 
 
 def _strata(audit: Audit) -> list[tuple[int, set[str]]]:

@@ -7,7 +7,7 @@ from typing import Any
 
 from qa_audit.model.notices import warn
 from qa_audit.model.record import Record
-from qa_audit.model.screening import CheckAccuracy, Finding
+from qa_audit.model.screening import CheckAccuracy, Finding, ScreeningSummary
 from qa_audit.model.view import KEY_STYLES
 from qa_audit.screening.accuracy import check_accuracy
 from qa_audit.screening.benchmark import Screening
@@ -18,7 +18,7 @@ from qa_audit.steps.stored_ratings import stored_audit
 from qa_audit.workspace.config import Config, Recipe, read_config
 from qa_audit.workspace.paths import Workspace
 from qa_audit.workspace.samples import stored_source
-from qa_audit.workspace.screening import StoredScreening, write_screening
+from qa_audit.workspace.screening import write_screening
 
 
 @dataclass(frozen=True)
@@ -92,7 +92,7 @@ def screen(
         )
         return result
     with space.locked():
-        brief = StoredScreening(
+        brief = ScreeningSummary(
             content, result.items, result.flagged, result.counts, list(result.warnings)
         )
         write_screening(space, name, brief)

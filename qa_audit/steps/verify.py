@@ -6,8 +6,10 @@ from pathlib import Path
 from qa_audit.model.errors import InputError
 from qa_audit.model.notices import note
 from qa_audit.model.record import Record
+from qa_audit.steps.cataloguing import stored_coverage
 from qa_audit.steps.comparing import file_difference, record_differences, signed_files, unversioned
-from qa_audit.steps.publication import FIGURES, FORMATS, Publication
+from qa_audit.steps.outputs import outputs
+from qa_audit.steps.publication import FIGURES, FORMATS
 from qa_audit.steps.scoring import score_workspace
 from qa_audit.workspace.analysis import results_path, stored_results
 from qa_audit.workspace.config import read_config
@@ -61,12 +63,8 @@ def verify(*, workspace: str | Path | None = None) -> Verified:
         for at, own, old in lost
         if old == "null" and own != "null"
     ]
-    outputs = (
-        Publication(results, audits, config).outputs(FORMATS, draw=False)
-        if any(a.entries for a in audits)
-        else ()
-    )
-    for name, content in outputs:
+    coverage = stored_coverage(space, config, results)
+    for name, content in outputs(space, config, (results, audits), coverage, FORMATS, draw=False):
         path = space.analysis / name
         if path.is_file() and name not in faulty:
             checked.add(name)

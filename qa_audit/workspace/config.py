@@ -3,8 +3,10 @@
 import tomllib
 from dataclasses import dataclass, field, fields
 
+from qa_audit.model.catalogue import SETTINGS
 from qa_audit.model.design import Design
 from qa_audit.model.errors import InputError
+from qa_audit.model.fields import as_text
 from qa_audit.model.results import CONSTRUCTIONS, DEFAULT_SEED, FAST_SECONDS, check_seed
 from qa_audit.model.scale import DEFAULT_SCALE, ErrorType, Scale
 from qa_audit.model.version import FORMAT
@@ -43,6 +45,8 @@ class Benchmark:
     view: Layout | None
     construction: str | None
     design: Design | None = None
+    # Its row of the catalogue, as text.
+    about: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -54,6 +58,8 @@ class Config:
     note: str | None = None
     design: Design = field(default_factory=Design)
     blind: bool = False
+    # Of every benchmark that does not name its own.
+    language: str | None = None
     adjudicator: str | None = None
     fast_seconds: float = FAST_SECONDS
 
@@ -97,8 +103,8 @@ def read_config(workspace: Workspace) -> Config:
         ) from error
     top = Settings(versioned({"format": FORMAT, **values}, workspace.config), str(workspace.config))
     top.only([
-        "seed", "note", "annotators", "adjudicator", "blind", "fast_seconds", "assignment",
-        "scale", "benchmarks",
+        "seed", "note", "language", "annotators", "adjudicator", "blind", "fast_seconds",
+        "assignment", "scale", "benchmarks",
     ])  # fmt: skip
     seed, fast = top.get("seed", int), top.number("fast_seconds")
     benchmarks = top.table("benchmarks")
@@ -109,6 +115,7 @@ def read_config(workspace: Workspace) -> Config:
         benchmarks={name: _benchmark(benchmarks.table(name)) for name in benchmarks.values},
         note=top.get("note", str),
         design=_design(top.table("assignment")),
+        language=top.get("language", str),
         blind=bool(top.get("blind", bool)),
         adjudicator=top.get("adjudicator", str),
         fast_seconds=FAST_SECONDS if fast is None else fast,
@@ -147,7 +154,9 @@ def _design(table: Settings) -> Design:
 
 
 def _benchmark(table: Settings) -> Benchmark:
-    table.only([*(part.name for part in fields(Recipe)), "construction", "assignment", "view"])
+    table.only(
+        [*(part.name for part in fields(Recipe)), "construction", "assignment", "about", "view"]
+    )
     recipe = Recipe(
         source=table.get("source", str),
         config=table.get("config", str),
@@ -167,7 +176,21 @@ def _benchmark(table: Settings) -> Benchmark:
     )
     view = _layout(table.table("view")) if "view" in table.values else None
     design = _design(table.table("assignment")) if "assignment" in table.values else None
-    return Benchmark(recipe, view, table.choice("construction", CONSTRUCTIONS), design)
+    return Benchmark(
+        recipe,
+        view,
+        table.choice("construction", CONSTRUCTIONS),
+        design,
+        _about(table.table("about")),
+    )
+
+
+def _about(table: Settings) -> dict[str, str]:
+    table.only(SETTINGS)
+    return {
+        key: ";".join(map(as_text, value)) if isinstance(value, list) else as_text(value)
+        for key, value in table.values.items()
+    }
 
 
 def _layout(table: Settings) -> Layout:

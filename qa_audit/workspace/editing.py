@@ -30,9 +30,9 @@ def record_construction(workspace: Workspace, name: str, construction: str) -> N
         _update(document["benchmarks"][name], {"construction": construction})
 
 
-def record_note(workspace: Workspace, note: str) -> None:
+def record_setting(workspace: Workspace, key: str, value: str) -> None:
     with _editing(workspace) as document:
-        document["note"] = note
+        document[key] = value
 
 
 def record_team(workspace: Workspace, before: Config, after: Config) -> None:

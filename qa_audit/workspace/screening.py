@@ -1,28 +1,19 @@
 """samples/<benchmark>/screening.json: what the last `screen` found, in brief."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 
+from qa_audit.model.screening import ScreeningSummary
 from qa_audit.workspace.paths import Workspace
 from qa_audit.workspace.storage import damaged, read_json, write_json
 
 SCREENING = "screening.json"
 
 
-@dataclass(frozen=True)
-class StoredScreening:
-    # What pins down the content that was screened, as in the manifest.
-    source: dict[str, str | None]
-    items: int
-    flagged: int
-    counts: dict[str, int]
-    warnings: list[str]
-
-
-def write_screening(workspace: Workspace, benchmark: str, screening: StoredScreening) -> None:
+def write_screening(workspace: Workspace, benchmark: str, screening: ScreeningSummary) -> None:
     write_json(workspace.samples(benchmark) / SCREENING, asdict(screening))
 
 
-def read_screening(workspace: Workspace, benchmark: str) -> StoredScreening | None:
+def read_screening(workspace: Workspace, benchmark: str) -> ScreeningSummary | None:
     path = workspace.samples(benchmark) / SCREENING
     with damaged(path):
-        return StoredScreening(**read_json(path)) if path.exists() else None
+        return ScreeningSummary(**read_json(path)) if path.exists() else None

@@ -4,6 +4,7 @@ import io
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import Any
 
 import matplotlib
@@ -14,6 +15,7 @@ from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
 
+from qa_audit.model.notices import warn
 from qa_audit.report.figures.fonts import fonts_for
 
 # Okabe and Ito's colours, which stay apart in the common kinds of colour blindness.
@@ -25,6 +27,23 @@ _LEAST_PANEL_INCHES = 0.44
 _GAP_INCHES = 0.2
 _PAGE_INCHES = (6.8, 8.4)
 LINE_INCHES = 0.115
+
+
+@dataclass(frozen=True)
+class Drawing:
+    name: str
+    caption: str
+    # The content in each of the kinds that were asked for.
+    files: dict[str, bytes]
+
+
+def warn_of_missing_fonts(text: str) -> None:
+    missing = fonts_for(text).missing
+    if missing:
+        warn(
+            f"No installed font has {missing}, so the figures show boxes. Install one for that "
+            "script, such as its Noto Sans, and export again."
+        )
 
 
 @contextmanager

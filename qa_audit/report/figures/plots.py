@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 
 import pandas as pd
 import seaborn as sns
@@ -12,19 +11,19 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
 from qa_audit.model.estimate import Estimate
-from qa_audit.model.notices import warn
 from qa_audit.model.results import BenchmarkResult, Results
 from qa_audit.report.anonymous import in_order
 from qa_audit.report.figures.canvas import (
     BLUE,
     ORANGE,
     VERMILION,
+    Drawing,
     finish,
     rendered,
     rows_figure,
     style,
+    warn_of_missing_fonts,
 )
-from qa_audit.report.figures.fonts import fonts_for
 from qa_audit.report.figures.slope import slope_plot
 from qa_audit.report.wording import slope_name
 
@@ -32,22 +31,9 @@ _RATER_COLOURS = (BLUE, VERMILION, "#009E73", "#CC79A7", ORANGE, "#56B4E9", "#00
 _MARKERS = ("o", "s", "^", "D", "v", "P", "X", "*")
 
 
-@dataclass(frozen=True)
-class Drawing:
-    name: str
-    caption: str
-    # The content in each of the kinds that were asked for.
-    files: dict[str, bytes]
-
-
 def drawings(results: Results, kinds: Sequence[str]) -> Iterator[Drawing]:
     """`results` must be anonymised, and have one scale and at least one rating."""
-    missing = fonts_for(all_text(results)).missing
-    if missing:
-        warn(
-            f"No installed font has {missing}, so the figures show boxes. Install one for that "
-            "script, such as its Noto Sans, and export again."
-        )
+    warn_of_missing_fonts(all_text(results))
     for name, (plot, caption) in PLOTS.items():
         with style(all_text(results)):
             figure = plot(results)

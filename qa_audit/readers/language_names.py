@@ -1,0 +1,28 @@
+"""What neither ISO 639 nor Glottolog says of languages' names and macrolanguages."""
+
+# Everyday English names, and those of Wikipedia's editions, which Joshi et al. use.
+USUAL_NAMES = {
+    "anglo-saxon": "ang", "bangla": "ben", "bokmål": "nob", "buryat": "bua", "cantonese": "yue",
+    "central bicolano": "bcl", "doteli": "dty", "eastern punjabi": "pan", "farsi": "fas",
+    "franco-provençal": "frp", "gan": "gan", "greek": "ell", "hakka": "hak", "hill mari": "mrj",
+    "ilocano": "ilo", "inupiak": "ipk", "jamaican patois": "jam", "kabiye": "kbp",
+    "kirundi": "run", "kurdish (kurmanji)": "kmr", "kurdish (sorani)": "ckb", "kurmanji": "kmr",
+    "livvi-karelian": "olo", "luganda": "lug", "mandarin": "cmn", "mazandarani": "mzn",
+    "meadow mari": "mhr", "min dong": "cdo", "min nan": "nan", "nauruan": "nau",
+    "north frisian": "frr", "norwegian (bokmål)": "nob", "norwegian (nynorsk)": "nno",
+    "nynorsk": "nno", "palatinate german": "pfl", "papiamentu": "pap", "piedmontese": "pms",
+    "ripuarian": "ksh", "saterland frisian": "stq", "sesotho": "sot", "slovene": "slv",
+    "sorani": "ckb", "southern azerbaijani": "azb", "sranan": "srn", "tongan": "ton",
+    "tuvan": "tyv", "vepsian": "vep", "west flemish": "vls", "west frisian": "fry",
+    "western punjabi": "pnb", "wu": "wuu", "zeelandic": "zea",
+}  # fmt: skip
+
+# The member that a macrolanguage's name usually stands for in NLP data. Each lends the other
+# the family, area or resource class that it lacks.
+STANDARD_MEMBERS = {
+    "aka": "twi", "ara": "arb", "aym": "ayr", "aze": "azj", "bua": "bxr", "est": "ekk",
+    "fas": "pes", "grn": "gug", "iku": "ike", "kau": "knc", "kok": "knn", "kom": "kpv",
+    "kur": "kmr", "lav": "lvs", "mlg": "plt", "mon": "khk", "msa": "zsm", "nep": "npi",
+    "nor": "nob", "ori": "ory", "orm": "gaz", "pus": "pbt", "que": "quy", "sqi": "als",
+    "swa": "swh", "uzb": "uzn", "yid": "ydd", "zho": "cmn",
+}  # fmt: skip

@@ -186,7 +186,7 @@ def _limits(facts: CardFacts) -> Iterator[str]:
     if result.population is None:
         yield "The benchmark's size, and how the items were chosen, are not recorded."
     elif result.population > result.items:
-        yield f"Nobody read the other {count(result.population - result.items, 'item')}."
+        yield f"The audit did not read the other {count(result.population - result.items, 'item')}."
     if result.items < _SMALL:
         yield "So few items give wide intervals."
     if result.alpha.value is None:

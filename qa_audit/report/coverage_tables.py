@@ -9,7 +9,7 @@ from qa_audit.report.table import Column, R, Table, number, text
 
 _SHARES = (
     "A pair is a dataset in one language, counted once. Shares are of the pairs for which the "
-    "field is known."
+    "field is known, which a column before them counts unless that is all."
 )
 
 
@@ -25,12 +25,12 @@ def _slice_columns(coverage: Coverage, of: Callable[[R], Slice]) -> list[Column[
     whole = coverage.overall
     return [
         column("Pairs", "pairs"),
-        column(None, "construction_known"),
+        column("Known" if whole.construction_known < whole.pairs else None, "construction_known"),
         column("Native %", "native"),
         column("Adapted %", "adapted"),
         column("Translated %", "translated"),
         column("Synthetic %" if whole.synthetic else None, "synthetic"),
-        column(None, "grounding_known"),
+        column("Known" if 0 < whole.grounding_known < whole.pairs else None, "grounding_known"),
         column("Grounded %" if whole.grounding_known else None, "culturally_grounded"),
         column("Audited" if whole.audited else None, "audited"),
         column(f"{coverage.best_label} %" if whole.audited else None, "ok"),

@@ -92,7 +92,7 @@ def construction_plot(coverage: Coverage) -> Figure:
     panels = [("Native", "native", BLUE), ("Translated", "translated", VERMILION)]
     panels += [("Grounded", "culturally_grounded", ORANGE)] * bool(coverage.overall.grounding_known)
     panels += [(coverage.best_label, "ok", "0.3")] * bool(coverage.overall.audited)
-    names = [one.name for one in slices]
+    names = [f"{one.name} ({one.construction_known:,})" for one in slices]
     figure, axes = rows_figure(names, [title for title, _, _ in panels])
     for panel, (_, field, colour) in zip(axes, panels, strict=True):
         shares = [getattr(one, field) for one in slices]
@@ -142,7 +142,8 @@ PLOTS: dict[str, tuple[Callable[[Coverage], Figure], str]] = {
     "coverage-families": (families_plot, "Languages by family."),
     "coverage-construction": (
         construction_plot,
-        "How datasets were made, by macroarea and resource class. A question mark is unknown.",
+        "How datasets were made, by macroarea and resource class. In brackets: the pairs whose "
+        "construction is known. A question mark is unknown.",
     ),
     "coverage-tasks": (
         tasks_plot,

@@ -7,7 +7,6 @@ function showView() {
   const chosen = views.find((view) => `#${view.id}` === location.hash) ?? views[0];
   views.forEach((view) => (view.hidden = view !== chosen));
   all("nav a").forEach((link) => (link.ariaCurrent = link.hash === `#${chosen.id}` ? "page" : null));
-  scrollTo(0, 0);
 }
 
 function searchable(id, things, choose) {
@@ -63,5 +62,4 @@ searchable("language-search", languages, (query) => {
 
 all("table").forEach(sortable);
 addEventListener("hashchange", showView);
-addEventListener("load", showView);
 showView();

@@ -135,12 +135,12 @@ def test_a_gold_file_is_checked_and_can_be_corrected():
 
     cli("sample", quiz(60))
     drawn = ",".join(read_jsonl("samples/quiz/items.jsonl")[0]["fields"].values())
-    assert push(["g,Q?,1,2,3,A,OK", "h,R?,1,2,3,A,OKK"]).refused("row 1", "'OKK'")
+    assert push(["g,Q?,1,2,3,A,OK", "h,R?,1,2,3,A,OKK"]).refused("row 3", "'OKK'")
     assert push(["g,Q?,1,2,3,A,OK", "g,Q?,1,2,3,A,F"]).refused("twice, with different labels")
     assert push([f"{drawn},OK"]).refused("sample holds 1 gold item")
     assert push(["Q?,OK"], "question,known").refused("must look like")
     assert push(["g,Q?,1,2,3,A,fine"]).refused("--gold-column")
-    push(["g,Q?,1,2,3,A,OK"])
+    push(["g,Q?,1,2,3,A,OK"], "ID,Question,Option A,Option B,Option C,Answer,Known")
     assert "changed the label of 1 gold item" in push(["g,Q?,1,2,3,A,F"]).err
     assert [item["label"] for item in read_jsonl("samples/quiz/gold.jsonl")] == ["F"]
 

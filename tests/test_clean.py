@@ -150,6 +150,7 @@ def test_the_source_and_other_files_are_never_written_over():
     for output in ("quiz.csv", "link.csv", "."):
         assert cli("clean", "b", "--output", output, "--force").refused("the source")
     assert cli("clean", "b", "--output", "ratings.csv").refused("--force")
+    assert cli("clean", "b", "--output", "out.jsonl").refused("own format")
     assert Path("quiz.csv").read_bytes() == source
     Path("quiz.csv").write_bytes(source.replace(b"q0,", b"q00,"))
     assert cli("clean", "b").refused("not what was sampled")

@@ -127,7 +127,10 @@ def test_a_generated_catalogue_matches_counts_made_with_pandas(generated, facts)
         ("nor", ["no", "Norwegian"]),
         ("heb", ["Hebrew", "he", "iw"]),
         ("ell", ["Greek", "el"]),
-        ("nau", ["na"]),
+        ("nau", ["na", "NaN"]),
+        ("por", ["pt-br", "pt_BR", "Brazilian Portuguese", "Portuguese (Brazil)"]),
+        ("yue", ["zh-yue", "Cantonese"]),
+        ("cat", ["ca-valencia", "['ca']", "ca, cat"]),
     ],
 )
 def test_names_codes_and_tags_are_one_language(code, spellings):
@@ -145,11 +148,16 @@ def test_names_codes_and_tags_are_one_language(code, spellings):
         ("Ga", ["(gaa)", "Irish (gle)"]),
         ("Icelandik", ["Did you mean Icelandic (isl)"]),
         ("isl_Latm", ["no language"]),
-        ("NaN", ["no language"]),
+        ("en-de", ["pair of languages", "German (deu)"]),
+        ("en-zh", ["pair of languages"]),
+        ("Yi", ["(iii)", "(yid)"]),
+        ("MSA", ["(arb)", "(msa)"]),
+        ("Karen", ["(ksw)"]),
+        ("Qqqq;Zzzz;Xxxx", ["'Qqqq'", "Zzzz, Xxxx"]),
     ],
 )
 def test_an_ambiguous_or_unknown_language_lists_the_candidates(written, words):
-    assert cli("coverage", of_languages("is", written)).refused("row 1", *words)
+    assert cli("coverage", of_languages("is", written)).refused("row 3", *words)
 
 
 def test_macrolanguages_and_nan_get_their_facts(facts):
@@ -171,6 +179,54 @@ def test_macrolanguages_and_nan_get_their_facts(facts):
     }
     assert "arb in ara, nan in zho" in run.err
     assert cli("coverage", "catalogue.csv", "--macrolanguages", "--json").json["languages"] == 5
+
+
+def test_the_script_is_the_tags_or_else_the_likeliest():
+    expected = {
+        "Punjabi": "Guru",
+        "pa-PK": "Arab",
+        "kk": "Cyrl",
+        "sa": "Deva",
+        "uzn": "Latn",
+        "zh-tw": "Hant",
+        "Hindi (Latin)": "Latn",
+    }
+    pairs = cli("coverage", of_languages(*expected, "hi;hi_Latn", "yi", "kok"), "--json").json
+    assert [pair["scripts"] for pair in pairs["pairs"]][:8] == [
+        *([s] for s in expected.values()),
+        ["Deva", "Latn"],
+    ]
+    assert "Isolate" not in {one["family"] for one in pairs["by_language"]}
+
+
+def test_lists_and_marks_of_the_unknown_are_not_names():
+    header = ["Benchmark Name", "Dataset Name", "language", "language_code", "task", "audit"]
+    rows = catalogue("A;B,x,Icelandic!,is,#N/A,N/A", "C,?,x,is,QA,", "D,?,x,is,QA,", header=header)
+    found = cli("coverage", rows, "--json").json
+    assert (found["benchmarks"], found["datasets"], list(found["tasks"])) == (
+        4,
+        3,
+        ["QA", "unknown"],
+    )
+
+
+def test_a_catalogue_alone_is_exported_and_verified():
+    cli("init")
+    cli("coverage", of_languages("is"))
+    cli("export", "--format", "csv")
+    assert cli("verify").code == 0
+    cli("coverage", of_languages("is", "fo"))
+    assert "coverage-family.csv" in cli("export", "--format", "markdown").err
+    assert cli("verify").code == 1
+
+
+def test_an_audit_that_a_row_names_goes_to_its_own_language_only():
+    cli("import", wide(BASE, "quiz.csv"))
+    rows = catalogue("B,d,is;da;sv,quiz", header=[*HEADER[:3], "audit"])
+    assert cli("coverage", rows, "--json").json["overall"]["audited"] == 0
+    pairs = cli("coverage", rows, "--language", "is", "--json").json["pairs"]
+    assert [pair["language"] for pair in pairs if pair["ok"]] == ["isl"]
+    assert "Language: Icelandic (isl)" in cli("card").out
 
 
 def test_every_language_above_class_1_is_found(data, facts):
@@ -239,10 +295,10 @@ def test_what_is_unknown_disputed_or_doubtful_needs_review():
 
 def test_a_faulty_catalogue_is_refused_with_its_place():
     assert cli("coverage", catalogue("A,d,is,QA,translted")).refused(
-        "row 0", "'translted'", "native, adapted"
+        "row 2", "'translted'", "native, adapted"
     )
     assert cli("coverage", catalogue("A,d,is,QA,native", ",e,is,QA,native")).refused(
-        "row 1", "no benchmark"
+        "row 3", "no benchmark"
     )
     assert cli("coverage", catalogue("A,d", header=["name", "size"])).refused(
         "benchmark, dataset, language"
@@ -258,7 +314,7 @@ def test_a_faulty_catalogue_is_refused_with_its_place():
 def test_an_audit_stands_beside_its_own_language_only():
     cli("import", wide(BASE, "quiz.csv"))
     rows = catalogue("Suite,quiz,is,QA,translated", "Suite,quiz,fo,QA,translated")
-    assert "No one row" in cli("coverage", rows).err
+    assert "2 pairs could be" in cli("coverage", rows).err
     found = cli("coverage", rows, "--language", "Icelandic", "--json").json
     assert {one["code"]: one["summary"]["ok"] for one in found["by_language"]} == {
         "fao": None,

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from scipy.stats import kendalltau
 from statsmodels.stats.contingency_tables import mcnemar
 from statsmodels.stats.multitest import multipletests
-from support import cli, long, program, quiz, read_jsonl, write_csv, write_jsonl
+from support import cli, long, program, quiz, read_jsonl, sampled_ids, write_csv, write_jsonl
 
 from qa_audit.model.impact import ModelScores
 from qa_audit.stats.impact import _holm, impact_of
@@ -239,7 +239,7 @@ def test_a_bad_or_missing_score_is_never_a_zero():
         rows = [[n, 1, cell if n == 3 else 1, "OK"] for n in range(20)]
         return cli("impact", write_csv("r.csv", [["item", "a", "b", "verdict"], *rows]), *QUICK)
 
-    assert run("1o").refused("row 3", "column b", "'1o'")
+    assert run("1o").refused("row 5", "column b", "'1o'")
     assert (values(run("")), run("NA").json["items"], "b lacks 1" in run("").err) == (
         {"a": 1, "b": 1},
         19,
@@ -354,3 +354,101 @@ def test_export_has_the_table_the_figure_and_the_section_and_follows_later_label
     valid = next(e["item"] for e in read_jsonl("projects/quiz/ratings.jsonl") if e["label"] == "OK")
     cli("import", long([[valid, "r", "IC"]]), "--name", "quiz")
     assert cli("score", "--json").benchmark["impact"]["valid_items"] == found["valid_items"] - 1
+
+
+@pytest.mark.usefixtures("audited")
+def test_a_field_that_differs_on_every_item_is_another_benchmark():
+    rows = read_jsonl(harness("samples_quiz.jsonl", bool))
+    write_jsonl(
+        "samples_quiz.jsonl",
+        [row | {"doc": row["doc"] | {"choices": ["já", "nei"]}} for row in rows],
+    )
+    assert cli("impact", "samples_quiz.jsonl").refused("60 items found with other options")
+
+
+@pytest.mark.parametrize("language", ["ja", "tr"])
+def test_translations_are_scored_by_chrf_against_their_own_language_only(language):
+    def pairs(language):
+        target = {"ja": "これは{}番目の長い日本語の文です。", "tr": "Bu {}. uzun cümledir."}[
+            language
+        ]
+        return [[f"This is sentence number {n}.", target.format(n)] for n in range(20)]
+
+    cli("sample", write_csv("mt.csv", [["source", "target"], *pairs("ja")]), "--all")
+    cli("import", long([[item, "r", "OK"] for item in sampled_ids("mt")]), "--name", "mt")
+    write_csv(
+        "said.csv",
+        [["source", "reference", "m"], *([*pair, pair[1][:-1]] for pair in pairs(language))],
+    )
+    run = cli("impact", "said.csv", *QUICK)
+    assert (
+        run.refused("doubtful")
+        if language == "tr"
+        else (run.json["scoring"], values(run)["m"] > 90) == ("chrf", True)
+    )
+
+
+def test_numbers_that_follow_the_right_answers_are_not_taken_for_scores():
+    rows = [{"id": f"x{n}", "sentence": f"Setning {n}.", "acceptable": n % 2} for n in range(60)]
+    cli("sample", write_jsonl("b.jsonl", rows), "--all")
+    cli("import", long([[item, "r", "OK"] for item in sampled_ids("b")]), "--name", "b")
+    write_csv("r.csv", [["id", "m"], *([f"x{n}", n % 2] for n in range(60))])
+    assert cli("impact", "r.csv").refused("may be predictions")
+    assert values(cli("impact", "r.csv", "--metric", "accuracy", *QUICK)) == {"m": 1}
+    write_csv("r.csv", [["id", "m"], *([f"x{n}", int(n % 5 > 0)] for n in range(60))])
+    assert values(cli("impact", "r.csv", *QUICK)) == {"m": 0.8}
+
+
+@pytest.mark.parametrize(
+    ("header", "right", "wrong", "flags"),
+    [
+        ("answer,m", "{letter},({lower})", "{letter},E.", []),
+        ("answer,m", "{index},{index}.0", "{index},9", ["--metric", "accuracy"]),
+        ("answer,m", "{letter},{index}", "{letter},", ["--metric", "accuracy"]),
+        ("question,answer,A", "What is it?,{letter},1", "What is it?,{letter},0", []),
+        ("m", "100%", "0%", []),
+        ("m", "correct", "Incorrect", []),
+        ("run_id,llm,acc", "r{index},m,yes", "r,m,no", []),
+    ],
+)
+def test_ordinary_spellings_of_results_give_the_same_score(header, right, wrong, flags):
+    def row(n):
+        letter = "ABCD"[n % 4]
+        cells = (right if n < 16 else wrong).format(
+            letter=letter, lower=letter.lower(), index=n % 4
+        )
+        return [n, "OK", *cells.split(",")]
+
+    write_csv("r.csv", [["item", "verdict", *header.split(",")], *map(row, range(20))])
+    assert list(values(cli("impact", "r.csv", *flags, *QUICK)).values()) == [0.8]
+
+
+def test_results_that_could_mislead_are_refused(audited):
+    def table(header, row):
+        return cli("impact", write_csv("r.csv", [header, *(r for n in range(200) for r in row(n))]))
+
+    assert table(["row", "model", "latency"], lambda n: [[n, "a", 0.3]]).refused("--score")
+    assert table(
+        ["row", "model", "score"], lambda n: [[n, "a", n % 2], [n, "b", n % 2 * 100]]
+    ).refused("one scale")
+    assert table(["row", "m"], lambda n: [[n + 1, 1]]).refused("count from 0")
+    assert table(["row", "a", "b"], lambda n: [[n, 1, n % 4 or "ERROR"]]).code == 2
+    assert table(["item", "m"], lambda n: [[n, 1]] * (n in audited)).code == 0
+
+
+@pytest.mark.usefixtures("audited")
+def test_one_models_tasks_and_one_file_for_each_model():
+    (
+        harness("one/samples_quiz.jsonl", lambda _: 1),
+        harness("one/samples_other.jsonl", lambda _: 0, range(900, 950)),
+    )
+    Path("one/logs.json").write_text("{}")
+    run = cli("impact", "one", *QUICK)
+    assert (values(run), "No audited item is of other" in run.err) == ({"one": 1}, True)
+    files = [
+        write_csv(f"{name}.csv", [["doc_id", "acc"], *([n, score] for n in range(200))])
+        for name, score in (("a", 1), ("b", 0))
+    ]
+    assert values(cli("impact", *files, *QUICK)) == {"a": 1, "b": 0}
+    Path("said.json").write_text(json.dumps({f"q{n}": "A" for n in range(200)}))
+    assert values(cli("impact", "said.json", *QUICK)) == {"said": 1}

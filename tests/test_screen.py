@@ -118,7 +118,7 @@ def test_answers_are_looked_for_in_their_context(data):
 
 def test_untranslated_prose_is_flagged_but_latin_names_are_not():
     rows = [[f"이것은 {n}번째 문장입니다", f"NASA {n} 문장"] for n in range(30)]
-    rows[4][0], rows[5][0] = "this sentence was never translated at all", "Grand Theft Auto V"
+    rows[4][0], rows[5][0] = "Who was Nikola Tesla?", "Grand Theft Auto V"
     write_csv("b.csv", [["premise", "hypothesis"], *rows])
     assert list(found("b.csv")) == [(4, "script")]
     assert len(found("b.csv", "--script", "Latin")) > 25
@@ -197,3 +197,25 @@ def test_findings_are_measured_against_the_audit_and_change_nothing_in_it():
     write_jsonl("b.jsonl", rows[1:])
     run = cli("screen", "b", "--json")
     assert (run.json["accuracy"], "other content" in run.err) == ([], True)
+
+
+def test_items_that_differ_in_a_column_of_their_own_are_no_duplicates():
+    rows = [
+        {
+            "dialogue": f"Samtal {n}",
+            "question": "Hvað næst?",
+            "choices": ["já", "nei"],
+            "answer": "AB"[n % 2],
+        }
+        for n in range(30)
+    ]
+    rows[9] = rows[1]
+    assert list(found(write_jsonl("b.jsonl", rows))) == [(9, "duplicate")]
+
+
+def test_unanswerable_and_yes_or_no_questions_are_no_faults():
+    rows = [
+        {"question": f"Er {n} tala?", "context": f"Talan {n}.", "answer": "yes"} for n in range(15)
+    ]
+    rows[3] |= {"answer": "", "is_impossible": True}
+    assert found(write_jsonl("b.jsonl", rows)) == {}

@@ -76,7 +76,9 @@ PerRater = Annotated[
 ]
 Construction = Annotated[
     str | None,
-    Option(metavar="KIND", help="native, human-translated, machine-translated or synthetic."),
+    Option(
+        metavar="KIND", help="native, adapted, human-translated, machine-translated or synthetic."
+    ),
 ]
 Sheet = Annotated[
     list[str] | None,

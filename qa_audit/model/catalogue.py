@@ -14,7 +14,26 @@ FIELDS = ("task", "construction", *YES_OR_NO, "licence", "year")
 SETTINGS = ("benchmark", "dataset", "language", "evidence", "confidence", *(
     name + suffix for name in FIELDS for suffix in ("", "_evidence", "_confidence")
 ))  # fmt: skip
-_UNKNOWN = ("", "unknown", "?", "-", "na", "n/a", "null", "unclear")
+_UNKNOWN = (
+    "",
+    "unknown",
+    "?",
+    "-",
+    "na",
+    "n/a",
+    "#n/a",
+    "nan",
+    "null",
+    "none",
+    "unclear",
+    "–",
+    "—",
+)
+_CONSTRUCTIONS = {
+    **{kind: kind for kind in (*KINDS, *TRANSLATIONS, "synthetic")},
+    "original": "native", "translation": "translated", "human-translation": "human-translated",
+    "mt": "machine-translated", "machine-translation": "machine-translated",
+}  # fmt: skip
 _ANSWERS = {
     **dict.fromkeys(("yes", "y", "true", "1", "1.0", "reported"), "yes"),
     **dict.fromkeys(("no", "n", "false", "0", "0.0"), "no"),
@@ -67,6 +86,18 @@ def is_unknown(cell: str) -> bool:
     return cell.strip().lower() in _UNKNOWN
 
 
+def several_names(cell: str) -> list[str]:
+    return [" ".join(one.split()) for one in cell.split(";") if not is_unknown(one)]
+
+
+def several_languages(cell: str) -> list[str]:
+    """A name may hold a comma, as in `Chinese, Mandarin`, so not every comma splits."""
+    listed = cell.count(",") > 1 or re.fullmatch(r"\s*[a-z]{2,3}([-_]\w+)*\s*,.*", cell)
+    parts = (one.strip() for one in re.split(r"[;|]|,(?![^(]*\))" if listed else "[;|]", cell))
+    # `na` is Nauru and `nan` is Min Nan, while `mul` and `und` are no one language.
+    return [x for x in parts if x in ("na", "nan") or not (is_unknown(x) or x in ("mul", "und"))]
+
+
 def judgements(cells: Mapping[str, str], place: str) -> dict[str, Judgement]:
     """A row's own `evidence` and `confidence` serve the judgements that have none."""
     found = {}
@@ -86,8 +117,8 @@ def _value(name: str, cell: str, place: str) -> str | None:
         return "no" if word == "not-reported" and name.endswith("_reported") else None
     known: Mapping[str, str]
     if name == "construction":
-        known = {kind: kind for kind in (*KINDS, *TRANSLATIONS, "synthetic")}
-        fix = f"Write {listing(known)}, or leave it empty."
+        known = _CONSTRUCTIONS
+        fix = f"Write {listing(dict.fromkeys(known.values()))}, or leave it empty."
     elif name in YES_OR_NO:
         known, fix = _ANSWERS, "Write yes, no or partly, or leave it empty."
     elif name == "year":

@@ -15,3 +15,5 @@ class Parts:
     answers: list[str]
     # Where each answer is said to start in the context.
     offsets: list[int | None]
+    # SQuAD 2.0 marks the questions that are meant to have no answer.
+    unanswerable: bool = False

@@ -9,7 +9,7 @@ from qa_audit.model.record import Record
 
 METRICS = ("ordinal", "ordinal-gwet", "nominal", "interval", "ratio")
 INTERVAL_METHODS = ("bootstrap", "percentile", "bca", "analytic")
-CONSTRUCTIONS = ("native", "human-translated", "machine-translated", "synthetic")
+CONSTRUCTIONS = ("native", "adapted", "human-translated", "machine-translated", "synthetic")
 BANDS = "Regier et al. (2013)"
 LEVEL = 0.95
 DEFAULT_SEED = 1944

@@ -1,5 +1,6 @@
 """Finding items among others: by their content where both sides have any, else by equal ids."""
 
+import re
 import unicodedata
 from bisect import bisect_right
 from collections import Counter
@@ -8,7 +9,7 @@ from dataclasses import dataclass
 from itertools import accumulate
 
 from qa_audit.model.errors import InputError
-from qa_audit.model.fields import as_text, leaves, unpacked
+from qa_audit.model.fields import as_text, is_empty, leaves, unpacked
 from qa_audit.model.parts import Parts
 from qa_audit.model.scale import as_number, fold
 from qa_audit.readers.grid import plain_name
@@ -16,6 +17,7 @@ from qa_audit.readers.runs import POSITION, RunItem
 
 # Shorter text is found inside a prompt by accident.
 _SHORTEST_QUOTE = 12
+_OPTION_NAME = re.compile(r"choices|options|endings|(option|choice|mc_answer)_?\w")
 _OPTIONS, _ITEM_ID, _ROW = "(options)", "item_id", "row"
 
 
@@ -47,7 +49,7 @@ def _normal(text: str) -> str:
 
 
 def _texts(item: RunItem) -> set[str]:
-    values = [unpacked(value) for value in item.content.values()]
+    values = [unpacked(value) for value in (*item.content.values(), item.gold)]
     # Tokens are compared as one text.
     joined = [" ".join(map(as_text, value)) for value in values if isinstance(value, list)]
     return {_normal(as_text(text)) for text in (*leaves(values), *joined, *item.content.values())}
@@ -108,9 +110,10 @@ def _by_content(wanted: Sequence[Wanted], results: Sequence[RunItem]) -> Join:
             top = max((len(held), exact) for held, exact in found.values())
             tied = tuple(r for r, (held, exact) in found.items() if (len(held), exact) == top)
             best[at] = found[tied[0]][0], tied
-    # A field that the results usually hold must agree. One that they lack says nothing.
+    # A field that the results hold must agree. One that they lack says nothing.
     held = Counter(name for own, _ in best.values() for name in own)
     comparable = {name for name, times in held.items() if times > len(best) / 2}
+    comparable |= _evidently_held(names, wanted[0].parts, results[0])
     alike: dict[tuple[int, ...], list[int]] = {}
     for at, (agreed, tied) in best.items():
         if comparable & fields[at].keys() <= agreed:
@@ -120,6 +123,23 @@ def _by_content(wanted: Sequence[Wanted], results: Sequence[RunItem]) -> Join:
     matches = {at: result for at, result in matches.items() if claims[result] == 1}
     agreeing = sum(map(len, alike.values()))
     return Join(matches, "content", len(best) - agreeing, agreeing - len(matches))
+
+
+def _evidently_held(names: Sequence[str], parts: Parts | None, result: RunItem) -> set[str]:
+    """Fields that a result has by their names, even if no value is the same."""
+    theirs = {plain_name(name) for name, value in result.content.items() if not is_empty(value)}
+    held = {name for name in names if plain_name(name) in theirs}
+    if any(map(_OPTION_NAME.fullmatch, theirs)):
+        held.add(_OPTIONS)
+    # A translation's reference is its second text.
+    if (
+        parts
+        and len(parts.texts) == 2
+        and not parts.answers
+        and len(as_text(result.gold)) > _SHORTEST_QUOTE
+    ):
+        held.update(parts.texts)
+    return held
 
 
 def _among_twins(
@@ -159,9 +179,13 @@ def _by_id(wanted: Sequence[Wanted], results: Sequence[RunItem], place: str) -> 
         return Join({at: at for at in range(len(wanted) * both)}, "position")
 
     def suits(own: str, other: str) -> bool:
-        """A number is a source row only if it is called so, or the results count from 0."""
-        counts = all(str(number) in theirs[other] for number in range(len(results)))
-        return own != _ROW or counts or plain_name(other) in (_ROW, "source_row")
+        """Numbers that count from 1 would match most rows, each with its neighbour's result."""
+        ids = theirs[other].keys()
+        if own != _ROW or "0" in ids:
+            return True
+        if len(ids) > 9 and ids == {str(number + 1) for number in range(len(ids))}:
+            return False
+        return plain_name(other) in (_ROW, "source_row") or ids <= mine[own].keys()
 
     joins = {
         (own, other): {

@@ -77,7 +77,7 @@ def read_macroareas(path: Path, index: LanguageIndex) -> dict[str, str]:
             fix="Give languages.csv from Glottolog's CLDF edition.",
         )
     # Glottolog has no macrolanguages.
-    for macrolanguage, members in index.members.items():
+    for macrolanguage, members in index.tables.members.items():
         own = {areas[code] for code in members if code in areas}
         if len(own) == 1:
             areas.setdefault(macrolanguage, own.pop())
@@ -97,13 +97,17 @@ def read_resource_classes(path: Path, index: LanguageIndex) -> dict[str, int]:
             )
         codes = index.named(name) if name else set()
         # The classes above 0 are of Wikipedia's languages.
-        codes = index.with_wikipedia(codes) if len(codes) > 1 and int(level) else codes
+        codes = codes & index.tables.in_wikipedia if len(codes) > 1 and int(level) else codes
         for code in codes if len(codes) == 1 else ():
             classes[code] = max(int(level), classes.get(code, 0))
     if not classes:
         raise InputError(
             "It gives no language a class.", place=path, fix="Give Joshi et al.'s lang2tax.txt."
         )
+    # The list has Kurdish in class 0 and Kurmanji in class 1.
+    for whole, member in STANDARD_MEMBERS.items():
+        if member in classes:
+            classes[whole] = max(classes[member], classes.get(whole, 0))
     return _lent(classes)
 
 

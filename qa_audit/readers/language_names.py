@@ -15,6 +15,16 @@ USUAL_NAMES = {
     "sorani": "ckb", "southern azerbaijani": "azb", "sranan": "srn", "tongan": "ton",
     "tuvan": "tyv", "vepsian": "vep", "west flemish": "vls", "west frisian": "fry",
     "western punjabi": "pnb", "wu": "wuu", "zeelandic": "zea",
+    "fongbe": "fon", "ghomala": "bbj", "luba-kasai": "lua", "meitei": "mni", "meithei": "mni",
+    "modern standard arabic": "arb", "myanmar": "mya", "north levantine arabic": "apc",
+    "south levantine arabic": "apc", "standard tibetan": "bod", "western persian": "pes",
+    "zh-min-nan": "nan", "zh-yue": "yue", "zh-classical": "lzh",
+}  # fmt: skip
+
+# Names that an obscure language has to itself in ISO 639, but that people mean otherwise.
+SHARED_NAMES = {
+    "bai": ("bca", "bfs", "bfc"), "dong": ("kmc", "doc"), "karen": ("ksw", "kjp", "pwo"),
+    "yi": ("iii",),
 }  # fmt: skip
 
 # The member that a macrolanguage's name usually stands for in NLP data. Each lends the other

@@ -15,8 +15,20 @@ from qa_audit.readers.runs import RunOptions
 _ID = re.compile(
     r"item|row|source_row|idx|ind|index|uid|qid|guid|uuid|(.*_)?id|unnamed:_0|column_1"
 )
-_MODEL = ("model", "model_name", "model_id", "system")
-_SCORE = ("score", "correct", "is_correct", "acc", "accuracy", "exact_match", "value")
+_NO_ITEM = re.compile(r"(run|model|eval|job|trial|request|task|experiment)_id")
+_MODEL = ("model", "model_name", "model_id", "system", "llm", "checkpoint")
+_SCORE = (
+    "score",
+    "correct",
+    "is_correct",
+    "acc",
+    "accuracy",
+    "acc_norm",
+    "exact_match",
+    "em",
+    "f1",
+    "value",
+)
 _PREDICTION = ("prediction", "pred", "predicted", "response", "hypothesis", "output", "completion")
 _GOLD = (
     "gold", "gold_answer", "gold_label", "reference", "references", "ref", "groundtruth_answer",
@@ -37,7 +49,10 @@ _NO_MODEL = re.compile(
     r"title|notes?|comments?|url|signature)$"
 )
 GAPS = ("", "na", "nan", "n/a", "null", "-")
-_TRUTHS = {"true": 1.0, "false": 0.0}
+_TRUTHS = {
+    **dict.fromkeys(("true", "yes", "correct", "right", "pass"), 1.0),
+    **dict.fromkeys(("false", "no", "incorrect", "wrong", "fail"), 0.0),
+}
 
 
 def is_id(column: str) -> bool:
@@ -48,8 +63,14 @@ def is_content(column: str) -> bool:
     return bool(_CONTENT.fullmatch(plain_name(column)))
 
 
+def names_no_model(column: str) -> bool:
+    return plain_name(column) in _SCORE + _PREDICTION
+
+
 def as_score(value: object) -> float | None:
     text = as_text(value).strip().lower()
+    if text.endswith("%") and (points := as_score(text[:-1])) is not None:
+        return points / 100
     return _TRUTHS.get(
         text, as_number(text.replace(",", ".") if re.fullmatch(r"-?\d+,\d+", text) else text)
     )
@@ -66,6 +87,8 @@ class RunColumns:
     model: str | None
     values: list[str]
     are_scores: bool
+    # Whether that was told from the values alone.
+    inferred: bool
 
 
 def run_columns(
@@ -105,16 +128,25 @@ def run_columns(
     named = [
         c for c in free if not model and any(c == p or fnmatchcase(c, p) for p in options.models)
     ]
-    ids = [c for c in free if is_id(c) and c not in named]
-    lettered = [c for c in "ABCDE" if c in free and "question" in map(plain_name, free) and gold]
+    ids = [c for c in free if is_id(c) and c not in named and not _NO_ITEM.fullmatch(plain_name(c))]
+    lettered = [
+        c
+        for c in "ABCDE"
+        if c in free and gold and len({as_text(row.get(c)) for row in rows}) > len(rows) / 2 + 2
+    ]
+    lettered = [
+        c for c in lettered if not all(0 <= (as_score(row.get(c)) or -1) <= 1 for row in rows[:5])
+    ]
     content = [
         c for c in free
         if c not in ids + named and (is_content(c) or c in known or c in lettered)
     ]  # fmt: skip
-    rest = [c for c in free if c not in ids + content and not _NO_MODEL.search(plain_name(c))]
+    # An item may be named by its own text.
+    content += [c for c in ids if all(len(as_text(row.get(c)).split()) > 3 for row in rows[:20])]
+    rest = [c for c in free if not (c in content or (is_id(c) or _NO_MODEL.search(plain_name(c))))]
     candidates = [value] if value else named if options.models and not model else rest
     candidates = [c for c in candidates if not all(is_empty(row.get(c)) for row in rows)]
-    if not candidates or (model and len(candidates) > 1):
+    if not candidates or (model and not value and (len(candidates) > 1 or not options.scoring)):
         raise InputError(
             f"Cannot tell which of {listing(every, 30)} holds the models' results.",
             place=place,
@@ -122,12 +154,22 @@ def run_columns(
             if model
             else "Name the models' columns with --model.",
         )
-    if value and not options.scoring and plain_name(value) in _SCORE + _PREDICTION:
-        values, are_scores = candidates, plain_name(value) in _SCORE
+    only = plain_name(candidates[0]) if len(candidates) == 1 else ""
+    named_so = only in _SCORE + _PREDICTION and not options.scoring
+    if named_so:
+        values, are_scores = candidates, only in _SCORE
     else:
         values, are_scores = _by_kind(rows, candidates, gold, options, place)
     return RunColumns(
-        [item] if item else ids, content, gold, language, verdict, model, values, are_scores
+        [item] if item else ids,
+        content,
+        gold,
+        language,
+        verdict,
+        model,
+        values,
+        are_scores,
+        not (named_so or options.scoring or options.score),
     )
 
 
@@ -141,7 +183,7 @@ def _by_kind(
             row.get(column) for row in rows if as_text(row.get(column)).strip().lower() not in GAPS
         ]
         found = [number for number in map(as_score, cells) if number is not None]
-        return set(found) if len(found) > 0.8 * len(cells) else None
+        return set(found) if len(found) > 0.5 * len(cells) else None
 
     if options.wants_predictions:
         return candidates, False
@@ -149,7 +191,7 @@ def _by_kind(
     worded = [column for column in candidates if column not in numeric]
     if options.scoring or options.score:
         return candidates if options.models or not numeric else list(numeric), True
-    if len(worded) >= len(numeric):
+    if len(worded) + bool(gold) > len(numeric):
         return candidates if options.models else worded, False
     seen, right = set[float]().union(*numeric.values()), numbers(gold) if gold else None
     whole, unit = all(map(float.is_integer, seen)), seen <= {0, 1}

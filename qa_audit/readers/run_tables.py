@@ -1,6 +1,6 @@
 """Tables of model results: a row for each item and model, or a column for each model."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping
 from fnmatch import fnmatchcase
 from typing import Any
 
@@ -8,18 +8,18 @@ from qa_audit.model.errors import InputError, count, listing, shorten
 from qa_audit.model.fields import as_text
 from qa_audit.model.items import Fields, digest
 from qa_audit.model.notices import note
-from qa_audit.readers.run_columns import GAPS, RunColumns, as_score, run_columns
+from qa_audit.model.scale import fold
+from qa_audit.readers.run_columns import GAPS, RunColumns, as_score, names_no_model, run_columns
 from qa_audit.readers.runs import POSITION, Run, RunItem, RunOptions
-
-_UNNAMED = ("score", "correct", "prediction", "pred", "output", "response")
 
 
 def read_run_table(
-    place: str, name: str, rows: Sequence[Fields], options: RunOptions, known: Collection[str]
+    place: str, name: str, placed: Mapping[str, Fields], options: RunOptions, known: Collection[str]
 ) -> Run:
     """`name` is the model's, if the table holds one and does not name it."""
+    rows = list(placed.values())
     columns = run_columns(rows, options, known, place)
-    items, values = (_long if columns.model else _wide)(rows, columns, place)
+    items, values = _long(placed, columns, place) if columns.model else _wide(placed, columns)
     if columns.model and options.models:
         values = {
             m: own
@@ -28,7 +28,7 @@ def read_run_table(
         }
     if not values:
         raise InputError("No model matches --model.", place=place, fix="Check its spelling.")
-    if not columns.model and len(values) == 1 and columns.values[0].lower() in _UNNAMED:
+    if not columns.model and len(values) == 1 and names_no_model(columns.values[0]):
         values = {name: values[columns.values[0]]}
     used = {
         *columns.ids,
@@ -49,7 +49,14 @@ def read_run_table(
         + f" Columns left out: {listing(unused, 8)}." * bool(unused)
     )
     measure = columns.values[0] if columns.model else "score"
-    return Run(place, items, values, measure if columns.are_scores else None, columns.verdict)
+    return Run(
+        place,
+        items,
+        values,
+        measure if columns.are_scores else None,
+        columns.verdict,
+        columns.inferred,
+    )
 
 
 def _item(row: Fields, columns: RunColumns, position: int) -> RunItem:
@@ -79,19 +86,16 @@ def _value(row: Fields, column: str, columns: RunColumns, place: str) -> Any:
 
 
 def _wide(
-    rows: Sequence[Fields], columns: RunColumns, place: str
+    rows: Mapping[str, Fields], columns: RunColumns
 ) -> tuple[list[RunItem], dict[str, list[Any]]]:
-    return [_item(row, columns, at) for at, row in enumerate(rows)], {
-        column: [
-            _value(row, column, columns, f"{place}, row {at} (from 0)")
-            for at, row in enumerate(rows)
-        ]
+    return [_item(row, columns, at) for at, row in enumerate(rows.values())], {
+        column: [_value(row, column, columns, where) for where, row in rows.items()]
         for column in columns.values
     }
 
 
 def _long(
-    rows: Sequence[Fields], columns: RunColumns, place: str
+    rows: Mapping[str, Fields], columns: RunColumns, place: str
 ) -> tuple[list[RunItem], dict[str, list[Any]]]:
     if not columns.ids and not columns.content:
         raise InputError(
@@ -100,18 +104,22 @@ def _long(
     items: list[RunItem] = []
     places: dict[str, int] = {}
     given: dict[str, dict[int, Any]] = {}
-    for number, row in enumerate(rows):
-        item, where = _item(row, columns, len(items)), f"{place}, row {number} (from 0)"
-        key = digest([item.ids if columns.ids else item.content, item.language])
+    for where, row in rows.items():
+        item = _item(row, columns, len(items))
+        key = digest(
+            [list(map(fold, item.ids.values())) if columns.ids else item.content, item.language]
+        )
         at, model = (
             places.setdefault(key, len(items)),
             as_text(row.get(columns.model or "")).strip(),
         )
         items += [item] * (at == len(items))
         value = _value(row, columns.values[0], columns, where)
-        if not model:
+        if not model or not any(item.ids.values()):
             raise InputError(
-                "This row names no model.", place=where, fix="Fill it in, or remove the row."
+                f"This row names no {'item' if model else 'model'}.",
+                place=where,
+                fix="Fill it in, or remove the row.",
             )
         if (
             given.setdefault(model, {}).setdefault(at, value) != value

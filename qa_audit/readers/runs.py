@@ -50,6 +50,8 @@ class Run:
     # What the scores are called. None if the values are raw predictions.
     measure: str | None
     verdict_column: str | None = None
+    # Whether only the look of the values said that they are scores, or predictions.
+    inferred: bool = False
 
 
 def one_of(what: str, found: list[str], given: str | None, flag: str, place: object) -> str:

@@ -32,6 +32,12 @@ class Source(ABC):
     def copy_without(self, rows: Collection[int], target: Path) -> None:
         """Write the benchmark in its own format, less the rows with these numbers."""
 
+    def placed_rows(self) -> Iterator[tuple[str, Fields]]:
+        """Each row as JSON values, with how a message names it."""
+        return (
+            (f"{self.place}, row {at} (from 0)", as_json(row)) for at, row in enumerate(self.rows())
+        )
+
     def count(self) -> int:
         return sum(1 for _ in self.rows())
 

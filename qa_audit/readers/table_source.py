@@ -67,6 +67,11 @@ class TableSource(Source):
     def rows(self) -> Iterator[Fields]:
         return (self._fields(row) for _, row in self._numbered())
 
+    def placed_rows(self) -> Iterator[tuple[str, Fields]]:
+        return (
+            (f"{self.place}, row {number}", self._fields(row)) for number, row in self._numbered()
+        )
+
     def _numbered(self) -> Iterator[Numbered]:
         header, repeats, row = self._header, 0, None
         for number, row in islice(self._table.rows(), header is not None, None):

@@ -34,17 +34,19 @@ class ItemChecks:
             for field, own in texts.items()
             if sum(bool(t.strip()) for t in own) > len(own) / 2
         }
-        self._answered = sum(bool("".join(i.answers).strip()) for i in usual) > len(usual) / 2
+        blank = sum(not ("".join(item.answers).strip() or item.unanswerable) for item in usual)
+        # Many questions without an answer are meant so.
+        meant = kind == "question-answering" and blank >= max(5, len(usual) / 10)
+        self._answered = blank < len(usual) / 2 and not meant
         # How many options nearly every item has.
         sizes = sorted(_filled(item.options) for item in usual)
         self._least_options = max(2, sizes[math.ceil(len(sizes) * _RARELY) - 1 + (len(sizes) > 3)])
         spans = [item for item in usual if item.contexts and "".join(item.answers).strip()]
         # Where answers are often written out in other words, an absent one is no fault.
-        quoted = sum(_is_in_context(item.answers[0], item) for item in spans) > _MOSTLY * len(spans)
+        least = len(spans) * (_MOSTLY if len(spans) >= _FEW else 0.4)
+        quoted = sum(_is_in_context(item.answers[0], item) for item in spans) > least
         placed = sum(item.offsets[:1] not in ([], [None]) for item in spans) > _MOSTLY * len(spans)
-        self.extractive = kind == "question-answering" and (
-            placed or quoted or 0 < len(spans) < _FEW
-        )
+        self.extractive = kind == "question-answering" and (placed or quoted)
         self._last: dict[str, tuple[str, dict[str, str]]] = {}
 
     def __call__(self, item: Parts) -> dict[str, str]:
@@ -112,7 +114,7 @@ class ItemChecks:
             )
 
     def _of_answers(self, item: Parts) -> Iterator[tuple[str, str]]:
-        if self._answered and not "".join(item.answers).strip():
+        if self._answered and not ("".join(item.answers).strip() or item.unanswerable):
             yield "empty", "there is no answer"
         for at, answer in enumerate(item.answers if self.extractive else ()):
             start = item.offsets[at] if at < len(item.offsets) else None

@@ -79,10 +79,18 @@ class ScriptCheck:
     @staticmethod
     def _is_much(script: str, number: int, total: int, text: str) -> bool:
         if script == LATIN:
-            return number >= _LATIN_SHARE * total and len(_LATIN_WORD.findall(text)) >= _LATIN_WORDS
+            return number >= _LATIN_SHARE * total and _is_prose(text)
         if script == "Grek" and not _GREEK_WORD.search(text):
             return False
         return number >= max(_FEWEST_LETTERS, _FOREIGN_SHARE * total)
+
+
+def _is_prose(text: str) -> bool:
+    """A name or a title has few words in lower case, and is no sentence."""
+    lower = len(_LATIN_WORD.findall(text))
+    return lower >= _LATIN_WORDS or (
+        lower > 0 and len(text.split()) > 2 and text.rstrip()[-1] in "?."
+    )
 
 
 def _name(script: str) -> str:

@@ -39,9 +39,7 @@ def merged_pairs(
     pairs = []
     for (dataset, code), own in sorted(groups.items(), key=lambda g: (name_key(g[0][0]), g[0][1])):
         merged = {name: _merged([row.judgements[name] for row in own]) for name in FIELDS}
-        scripts = {tags[row.language][1] for row in own if code} - {None} or {
-            languages[code].script if code else None
-        }
+        scripts = {tags[row.language][1] or languages[code].script for row in own if code}
         review = {"language": "unknown"} if not code else {}
         pairs.append(
             Pair(

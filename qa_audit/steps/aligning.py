@@ -1,6 +1,6 @@
 """Several files of results as one table, and that table joined to an audit's items."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -48,6 +48,8 @@ def one_table(runs: Sequence[Run], partial: bool) -> Run:
     for run in runs:
         for model in run.values:
             by_model.setdefault(model, []).append(run)
+    if measures[0] is not None:
+        _check_scales(by_model)
     items: list[RunItem] = []
     values: dict[str, list[Any]] = {}
     for model, own in by_model.items():
@@ -81,7 +83,26 @@ def one_table(runs: Sequence[Run], partial: bool) -> Run:
         kept,
         measures[0],
         runs[0].verdict_column,
+        any(run.inferred for run in runs),
     )
+
+
+def _check_scales(by_model: Mapping[str, Sequence[Run]]) -> None:
+    tops = {
+        model: max(
+            (value for run in own for value in run.values[model] if value is not None), default=0
+        )
+        for model, own in by_model.items()
+    }
+    shares, points = (
+        [m for m, top in tops.items() if low < top <= high] for low, high in ((0, 1), (10, 100))
+    )
+    if shares and points and 1 in tops.values():
+        raise InputError(
+            f"The scores of {listing(shares, 3)} reach 1, and those of {listing(points, 3)} reach "
+            f"{tops[points[0]]:g}.",
+            fix="Put every model on one scale.",
+        )
 
 
 def _distinct_items(model: str, runs: Sequence[Run]) -> list[RunItem]:
@@ -185,5 +206,6 @@ def _check(join: Join, wanted: int, results: int, whose: str, place: str, partia
         place=place,
         fix=_PARTIAL
         if join.matches
-        else "Check that both are of one benchmark and split, with the same ids or text.",
+        else "Check that both are of one benchmark and split, with the same ids or text. "
+        "Source rows count from 0, in a column `row`.",
     )

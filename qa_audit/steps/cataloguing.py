@@ -3,7 +3,13 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
 
-from qa_audit.model.catalogue import CatalogueRow, Language, judgements
+from qa_audit.model.catalogue import (
+    CatalogueRow,
+    Language,
+    judgements,
+    several_languages,
+    several_names,
+)
 from qa_audit.model.coverage import Coverage, Pair
 from qa_audit.model.errors import InputError, listing
 from qa_audit.model.items import digest
@@ -26,18 +32,18 @@ def own_rows(config: Config, *only: str) -> list[CatalogueRow]:
         entry = config.benchmarks[name]
         about, place = entry.about, f"{CONFIG}, [benchmarks.{name}.about]"
         known = judgements({"construction": entry.construction or "", **about}, place)
-        languages = [one.strip() for one in about.get("language", config.language or "").split(";")]
+        languages = several_languages(about.get("language", config.language or "")) or [""]
         rows += [
             # An audit of several languages at once is of none of them alone.
             CatalogueRow(
-                suite.strip(),
+                suite,
                 about.get("dataset", name),
                 language,
                 known,
                 name if len(languages) == 1 else None,
                 place,
             )
-            for suite in (about["benchmark"].split(";") if about.get("benchmark") else [name])
+            for suite in several_names(about.get("benchmark", "")) or [name]
             for language in languages
         ]
     return rows
@@ -46,15 +52,23 @@ def own_rows(config: Config, *only: str) -> list[CatalogueRow]:
 def resolved(catalogue: Catalogue, rows: Sequence[CatalogueRow]) -> Catalogue:
     """With the languages of `rows` too. The long list of languages is loaded only for new ones."""
     tags, languages = dict(catalogue.tags), dict(catalogue.languages)
+    faults: dict[str, InputError] = {}
     for row in rows:
-        if row.language and row.language not in tags:
+        if row.language and row.language not in tags and row.language not in faults:
             index = language_index()
-            code, script = index.resolve(row.language, row.place)
+            try:
+                code, script = index.resolve(row.language, row.place)
+            except InputError as error:
+                faults[row.language] = error
+                continue
             code = (
                 index.languages[code].macrolanguage if catalogue.macrolanguages else None
             ) or code
             tags[row.language] = code, script
             languages.setdefault(code, index.languages[code])
+    for first in list(faults.values())[:1]:
+        more = f" These are not clear either: {listing(list(faults)[1:], 40)}." * (len(faults) > 1)
+        raise InputError(first.cause, place=first.place, fix=f"{first.fix}{more}")
     return replace(catalogue, tags=tags, languages=languages)
 
 
@@ -76,7 +90,7 @@ def covered(catalogue: Catalogue, config: Config | None, results: Results | None
         spoken = {
             row.audit: catalogue.tags[row.language][0] for row in own if row.audit and row.language
         }
-        pairs = _with_audits(pairs, results, spoken)
+        pairs = _with_audits(pairs, catalogue.rows or own, results, spoken)
     used = {
         code: catalogue.languages[code]
         for code in sorted({p.language for p in pairs if p.language})
@@ -91,35 +105,38 @@ def covered(catalogue: Catalogue, config: Config | None, results: Results | None
     return coverage_of(pairs, used, scale.labels[-1], config.note if config else None, signature)
 
 
-def _with_audits(pairs: Sequence[Pair], results: Results, spoken: Mapping[str, str]) -> list[Pair]:
-    """An audit belongs to the pair that names it, else to the one with its name and language."""
+def _with_audits(
+    pairs: Sequence[Pair], rows: Sequence[CatalogueRow], results: Results, spoken: Mapping[str, str]
+) -> list[Pair]:
+    """An audit belongs to one pair, in its own language: that which names it, or has its name."""
     rated = {b.name: b.proportions[b.labels[-1]] for b in results.benchmarks if b.items}
-    unknown = {pair.audit for pair in pairs if pair.audit} - {b.name for b in results.benchmarks}
-    if unknown:
+    if unknown := {row.audit for row in rows if row.audit} - {b.name for b in results.benchmarks}:
         raise InputError(
             f"The catalogue names the audit {listing(sorted(unknown))}, which the workspace lacks.",
             fix=f"It has {listing(rated, 30)}.",
         )
-    pairs, unplaced = list(pairs), []
-    for name in sorted(rated.keys() - {pair.audit for pair in pairs}):
-        free = [
-            at
-            for at, p in enumerate(pairs)
-            if not p.audit and spoken.get(name) in (None, p.language)
-        ]
-        found = [at for at in free if name_key(pairs[at].dataset) == name_key(name)] or [
-            at for at in free if name_key(name) in map(name_key, pairs[at].benchmarks)
-        ]
-        if len(found) == 1:
-            pairs[found[0]] = replace(pairs[found[0]], audit=name)
-        else:
-            unplaced.append(name)
-    if unplaced:
-        warn(
-            f"No one row of the catalogue is that of the audit {listing(unplaced)}. Name it in a "
-            "column `audit`."
+    placed: dict[int, str] = {}
+    for name in sorted(rated, key=lambda name: (not any(row.audit == name for row in rows), name)):
+        datasets = {name_key(row.dataset) for row in rows if row.audit == name} or {name_key(name)}
+        free = [at for at, p in enumerate(pairs) if spoken.get(name) in (None, p.language)]
+        named = [at for at in free if pairs[at].audit == name]
+        found = (
+            named
+            or [at for at in free if name_key(pairs[at].dataset) in datasets]
+            or [at for at in free if name_key(name) in map(name_key, pairs[at].benchmarks)]
         )
-    return [replace(pair, ok=rated.get(pair.audit or "")) for pair in pairs]
+        if len(found) != 1:
+            why = f"{len(found) or 'No'} pairs could be the audited {name}, so it is left out."
+            warn(
+                f"{why} Give it one language in {CONFIG}, and name it in the catalogue's column "
+                "`audit`."
+            )
+        elif placed.setdefault(found[0], name) != name:
+            warn(f"{placed[found[0]]} and {name} audit the same pair, and only the first is shown.")
+    return [
+        replace(pair, audit=placed.get(at), ok=rated[placed[at]] if at in placed else None)
+        for at, pair in enumerate(pairs)
+    ]
 
 
 def with_facts(

@@ -172,6 +172,12 @@ def _target(
             place=target,
             fix="Choose another --output.",
         )
+    if suffix and target.suffix.lower() != Path(f"x{suffix}").suffix.lower():
+        raise InputError(
+            "The copy is in the source's own format.",
+            place=target,
+            fix=f"End --output in {suffix}.",
+        )
     if output and target.exists() and not (force and target.is_file() and suffix):
         fix = (
             "Give --force to replace it."

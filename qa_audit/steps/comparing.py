@@ -4,7 +4,7 @@ import math
 import re
 import tempfile
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 from pathlib import Path
 from typing import Any
@@ -16,7 +16,10 @@ from qa_audit.workspace.paths import Workspace
 
 # Another processor adds in another order.
 _TOLERANCE = 1e-9
-_SIGNATURE = re.compile(rb"qa-audit:[^|\s]+\|(metric:[\w|:-]+\|ratings:[0-9a-f]+)")
+_SIGNATURE = re.compile(
+    rb"qa-audit:[^|\s]+\|(?:metric:[\w|:-]+\|ratings:[0-9a-f]+"
+    rb"|catalogue:[0-9a-f]+(?:\|ratings:[0-9a-f]+)?)"
+)
 _WORD = re.compile(r"-?\d+(?:\.\d+)?(?:e-?\d+)?|\w+|\S")
 _PICTURE = re.compile(r"<figure>.*?</figure>")
 
@@ -66,7 +69,7 @@ def _same(stored: Any, computed: Any) -> bool:
 
 
 def signed_files(workspace: Workspace) -> Iterator[tuple[str, str]]:
-    """Each exported file, with the signature that it carries, less the version."""
+    """Each exported file, with the signature that it carries."""
     for path in sorted(workspace.analysis.rglob("*")):
         if path.is_file() and path.name != "results.json":
             content = path.read_bytes()
@@ -78,11 +81,17 @@ def signed_files(workspace: Workspace) -> Iterator[tuple[str, str]]:
             # A PDF breaks long strings across lines.
             found = _SIGNATURE.search(content.replace(b"\\\n", b""))
             if found:
-                yield path.relative_to(workspace.analysis).as_posix(), found[1].decode()
+                yield path.relative_to(workspace.analysis).as_posix(), found[0].decode()
 
 
-def stale_files(workspace: Workspace, signature: str) -> list[str]:
-    return [name for name, own in signed_files(workspace) if own != unversioned(signature)]
+def stale_files(workspace: Workspace, signatures: Sequence[str]) -> dict[str, str]:
+    """Those that carry none of the signatures, the version aside, with the one that they do."""
+    wanted = set(map(unversioned, signatures))
+    return {
+        name: unversioned(own)
+        for name, own in signed_files(workspace)
+        if unversioned(own) not in wanted
+    }
 
 
 def file_difference(path: Path, expected: bytes) -> tuple[str, str, str] | None:

@@ -61,7 +61,7 @@ def export(*, formats: str | Sequence[str] = (), workspace: str | Path | None = 
             else:
                 write_bytes(space.analysis / name, content)
                 written.append(name)
-        if results and (stale := stale_files(space, results.signature)):
+        if stale := stale_files(space, [one.signature for one in (results, coverage) if one]):
             warn(
                 f"From other results, and left as they were: {listing(stale)}. Export every format "
                 "to renew them."

@@ -11,6 +11,7 @@ from qa_audit.model.opening import Opening
 from qa_audit.model.scale import Scale
 from qa_audit.model.view import Layout
 from qa_audit.readers.benchmark import open_file
+from qa_audit.readers.grid import plain_name
 from qa_audit.views.check import layout_fault
 
 
@@ -23,10 +24,12 @@ def with_gold_file(
     scale: Scale,
 ) -> tuple[GoldItem, ...]:
     """The stored items and the file's. An item that is given again takes the new label."""
-    source = open_file(path, Opening())
-    rows = source.take(range(source.count()))
+    placed = dict(open_file(path, Opening()).placed_rows())
+    places, rows = list(placed), list(placed.values())
     if not rows:
         raise InputError("There are no rows.", place=path, fix="Check the file.")
+    spelt = {plain_name(name): name for item in sample.items for name in item.fields}
+    rows = [{spelt.get(plain_name(name), name): cell for name, cell in row.items()} for row in rows]
     column = _label_column(rows, column, sample, scale, path)
     fault = layout_fault(layout, rows)
     if fault:
@@ -46,18 +49,20 @@ def with_gold_file(
                 f"{as_text(row.get(column))!r} is not one of {listing(scale.labels)}."
                 if label is None
                 else "This item is in the file twice, with different labels.",
-                place=f"{path}, row {number} (from 0), column {column}",
+                place=f"{places[number]}, column {column}",
                 fix="Give every gold item one known label.",
             )
         new[item.item_id] = GoldItem(item.item_id, item.row, fields, label)
     sampled = {_content(item.fields, layout) for item in sample.items}
-    twice = [n for n, row in enumerate(rows) if _content(row, layout) in sampled]
+    twice = [
+        place for place, row in zip(places, rows, strict=True) if _content(row, layout) in sampled
+    ]
     if twice:
         raise InputError(
-            f"The sample holds {count(len(twice), 'gold item')} too: rows {listing(twice)} (from "
-            "0). Annotators would see them twice.",
-            place=path,
-            fix="Leave those rows out of the gold file.",
+            f"The sample holds {count(len(twice), 'gold item')} too, so annotators would see it "
+            "twice.",
+            place=twice[0],
+            fix="Leave sampled items out of the gold file.",
         )
     merged = {item.item_id: item for item in stored} | new
     changed = [item for item in stored if merged[item.item_id].label != item.label]

@@ -9,14 +9,15 @@ from typing import Any
 
 import numpy as np
 
-from qa_audit.model.errors import InputError, listing
+from qa_audit.model.errors import InputError, listing, shorten
 from qa_audit.model.fields import as_text, leaves, unpacked
 from qa_audit.model.items import Fields
 from qa_audit.model.notices import note, warn
+from qa_audit.model.scale import as_number
 from qa_audit.model.view import Layout
 from qa_audit.readers.runs import Run
 from qa_audit.stats.patterns import Floats
-from qa_audit.stats.predictions import span_counts, text_counts
+from qa_audit.stats.predictions import span_counts, text_counts, words
 from qa_audit.views.choices import Choices
 from qa_audit.views.options import settle_keys
 from qa_audit.views.parts import parts_of
@@ -24,7 +25,7 @@ from qa_audit.views.recognise import recognise
 
 _GOLD = "answer"
 _TAG = re.compile(r"O|[BIESLU]-\S+")
-_SENTENCE_WORDS, _SUMMARY_RATIO = 5, 3
+_SENTENCE_WORDS, _SUMMARY_RATIO, _MOST_CLASSES = 5, 3, 100
 
 
 @dataclass(frozen=True)
@@ -43,17 +44,8 @@ def own_questions(run: Run, keys: str | None) -> Questions:
     layout = replace(
         layout, answer=_GOLD, tags=(), show=tuple(c for c in layout.show if c != _GOLD)
     )
-    said = Counter(as_text(value).strip() for own in run.values.values() for value in own)
-    lettered = sum(said[letter] for letter in ascii_uppercase) > said.total() / 2
-    if not layout.options and lettered:
-        most = max(
-            ascii_uppercase.index(x)
-            for x in ascii_uppercase
-            if said[x] > said.total() / 100 or x == "B"
-        )
-        # Without the options, a key can still be a letter or a number.
-        blanks = [""] * max(most + 1, _most_keys(rows))
-        rows = [{**row, "(options)": blanks} for row in rows]
+    if not layout.options and (most := _options_implied(run)):
+        rows = [{**row, "(options)": [""] * most} for row in rows]
         layout = replace(layout, kind="multiple-choice", options=("(options)",))
     if layout.options:
         layout = replace(layout, keys=keys or settle_keys(rows, layout))
@@ -66,12 +58,22 @@ def own_questions(run: Run, keys: str | None) -> Questions:
     return Questions(rows, layout, {})
 
 
-def _most_keys(rows: Sequence[Fields]) -> int:
-    keys = {as_text(row[_GOLD]).strip().upper() for row in rows}
-    return max((at + 1 for at, letter in enumerate(ascii_uppercase) if letter in keys), default=0)
+def _options_implied(run: Run) -> int:
+    """How many options there must be, where the keys or the answers are letters. Else 0."""
+    most = 0
+    for values in ([item.gold for item in run.items], *run.values.values()):
+        keys = Counter(as_text(value).strip("().: ").upper() for value in values)
+        usual = [
+            at for at, letter in enumerate(ascii_uppercase, 1) if keys[letter] > keys.total() / 100
+        ]
+        if sum(keys[letter] for letter in ascii_uppercase) > keys.total() / 2:
+            most = max(most, 2, *usual)
+    return most
 
 
-def marked(run: Run, questions: Questions, scoring: str | None) -> tuple[str, Floats]:
+def marked(
+    run: Run, questions: Questions, scoring: str | None, audited: Layout | None
+) -> tuple[str, Floats]:
     """The way of scoring, and the counts by item and model."""
     layout = questions.layout
     if layout.kind == "pair" and layout.answer is None:
@@ -91,7 +93,8 @@ def marked(run: Run, questions: Questions, scoring: str | None) -> tuple[str, Fl
     references = [[_named(answer, names) for answer in own.answers] or [""] for own in parts]
     if scoring is None:
         sources = [" ".join([*own.texts.values(), *own.contexts.values()]) for own in parts]
-        scoring = "accuracy" if layout.options else _usual_scoring(layout, references, sources)
+        scoring = _usual_scoring(audited or questions.layout, references, sources)
+        scoring = "accuracy" if layout.options else scoring
         note(f"Scoring the predictions by {scoring}. --metric overrides that.")
     columns, choices = [], Choices(questions.rows, parts, layout)
     for model, said in run.values.items():
@@ -100,10 +103,14 @@ def marked(run: Run, questions: Questions, scoring: str | None) -> tuple[str, Fl
         elif scoring == "span-f1":
             columns.append(_spans(model, said, references, names, run.place))
         else:
-            how = "exact-match" if scoring == "accuracy" else scoring
             texts = (_named(as_text(one), names) for one in said)
             columns.append(
-                [text_counts(how, *pair) for pair in zip(texts, references, strict=True)]
+                [text_counts(scoring, *pair) for pair in zip(texts, references, strict=True)]
+            )
+        if scoring in ("accuracy", "exact-match") and not any(right for right, _ in columns[-1]):
+            warn(
+                f"{model} has no answer right. Its first is {shorten(as_text(said[0]))!r}, for "
+                f"{shorten(references[0][0])!r}."
             )
     return scoring, np.array(columns).transpose(1, 0, 2)
 
@@ -124,13 +131,24 @@ def _usual_scoring(
     tags = [tag for own in references[:200] for tag in _tags(own)]
     if layout.tokens or (len(set(tags)) > 1 and all(map(_TAG.fullmatch, tags))):
         return "span-f1"
-    lengths = [len(own[0]) for own in references]
-    prose = np.median([len(own[0].split()) for own in references]) >= _SENTENCE_WORDS or (
-        layout.kind == "pair" and len(layout.text) == 1
-    )
-    if layout.kind in ("question-answering", "acceptability") or not prose:
+    answers = [own[0] for own in references]
+    if len(set(answers)) < min(_MOST_CLASSES, len(answers) / 2) or None not in map(
+        as_number, answers
+    ):
+        return "accuracy"
+    if layout.kind == "pair" and layout.answer is None:
+        return "chrf"
+    if (
+        layout.kind == "question-answering"
+        or np.median([len(words(a)) for a in answers]) < _SENTENCE_WORDS
+    ):
         return "exact-match"
-    return "rouge-l" if sum(map(len, sources)) > _SUMMARY_RATIO * sum(lengths) else "chrf"
+    translated = not {"source", "src"}.isdisjoint(layout.paths)
+    return (
+        "chrf"
+        if translated or sum(map(len, sources)) < _SUMMARY_RATIO * sum(map(len, answers))
+        else "rouge-l"
+    )
 
 
 def _spans(

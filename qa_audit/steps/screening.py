@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from qa_audit.model.errors import InputError
-from qa_audit.model.fields import lookup
+from qa_audit.model.fields import as_text, lookup
 from qa_audit.model.items import Fields
 from qa_audit.model.notices import note, progress, warn
 from qa_audit.model.parts import Parts
@@ -59,6 +59,7 @@ def screen_source(
             f"The data cannot tell how `{layout.answer}` points to an option, so keys are not "
             "checked. Give --keys."
         )
+    layout = replace(layout, context=layout.context + _further_content(usual, layout))
     parts = [parts_of(fields, layout) for fields in usual]
     read = [
         *parts[0].texts,
@@ -80,6 +81,20 @@ def screen_source(
 
     progress(f"Screening {source.place}")
     return screen_items(items(), checks)
+
+
+def _further_content(rows: Sequence[Fields], layout: Layout) -> tuple[str, ...]:
+    """Shown columns that make an item what it is, as a dialogue does and a subject does not."""
+    known = (parts_of(row, layout) for row in rows)
+    alike = len({as_text([p.texts, p.contexts, sorted(p.options)]) for p in known}) < len(rows) / 2
+
+    def is_content(path: str) -> bool:
+        values = {as_text(lookup(row, path)) for row in rows}
+        # A single word with a digit in it is an id under another name.
+        words = [value for value in values if " " in value or not any(map(str.isdigit, value))]
+        return len(values) > 1 if alike else len(words) > len(rows) / 4 and max(map(len, words)) > 3
+
+    return () if layout.kind == "generic" else tuple(filter(is_content, layout.show))
 
 
 def _without_nan(fields: Fields) -> Fields:

@@ -30,4 +30,5 @@ def parts_of(fields: Fields, layout: Layout) -> Parts:
         gold_positions(fields, layout) if layout.options and layout.keys else [],
         values(layout.tags[-1], listed=True) if layout.tags else answers,
         [None if start is None or start < 0 else int(start) for start in starts],
+        fields.get("is_impossible") in (True, "true", "True", "TRUE"),
     )

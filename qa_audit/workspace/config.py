@@ -1,7 +1,7 @@
 """Reading qa-audit.toml."""
 
 import tomllib
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 
 from qa_audit.model.catalogue import SETTINGS
 from qa_audit.model.design import Design
@@ -186,6 +186,9 @@ def _benchmark(table: Settings) -> Benchmark:
 
 
 def _about(table: Settings) -> dict[str, str]:
+    table = replace(
+        table, values={k.replace("license", "licence"): v for k, v in table.values.items()}
+    )
     table.only(SETTINGS)
     return {
         key: ";".join(map(as_text, value)) if isinstance(value, list) else as_text(value)

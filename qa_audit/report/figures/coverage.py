@@ -143,7 +143,8 @@ PLOTS: dict[str, tuple[Callable[[Coverage], Figure], str]] = {
     "coverage-construction": (
         construction_plot,
         "How datasets were made, by macroarea and resource class. In brackets: the pairs whose "
-        "construction is known. A question mark is unknown.",
+        "construction is known. Unknown areas and classes are left out, and a question mark is an "
+        "unknown share.",
     ),
     "coverage-tasks": (
         tasks_plot,

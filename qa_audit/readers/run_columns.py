@@ -27,6 +27,7 @@ _SCORE = (
     "exact_match",
     "em",
     "f1",
+    "result",
     "value",
 )
 _PREDICTION = ("prediction", "pred", "predicted", "response", "hypothesis", "output", "completion")

@@ -22,6 +22,17 @@ from qa_audit.views.parts import parts_of
 from qa_audit.views.recognise import recognise
 
 _USUAL_ITEMS = 500
+# What a question about a sentence is asked of.
+_TARGETS = (
+    "word",
+    "lemma",
+    "target_word",
+    "pronoun",
+    "aspect",
+    "entity",
+    "span1_text",
+    "span2_text",
+)
 
 
 def screen_source(
@@ -90,6 +101,8 @@ def _further_content(rows: Sequence[Fields], layout: Layout) -> tuple[str, ...]:
 
     def is_content(path: str) -> bool:
         values = {as_text(lookup(row, path)) for row in rows}
+        if path.lower() in _TARGETS:
+            return True
         # A single word with a digit in it is an id under another name.
         words = [value for value in values if " " in value or not any(map(str.isdigit, value))]
         return len(values) > 1 if alike else len(words) > len(rows) / 4 and max(map(len, words)) > 3

@@ -1,11 +1,12 @@
 import csv
 import json
 import shutil
+import subprocess
 from pathlib import Path
 
 import pandas as pd
 import pytest
-from support import cli, fields_of, long, quiz, read_jsonl, write_jsonl
+from support import cli, fields_of, long, program, quiz, read_jsonl, write_jsonl
 
 
 def audit(source, *flags):
@@ -78,6 +79,20 @@ def test_every_other_format(name):
     cleaned = assert_cleaned(name)
     assert (cleaned.suffixes, Path(name).read_bytes()) == (Path(name).suffixes, source)
     assert name.endswith(".json") or cleaned.read_bytes()[:2] == source[:2]
+
+
+def test_an_ods_workbook_stays_one_and_libreoffice_reads_it(tmp_path):
+    def convert(path, kind, folder):
+        profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
+        command = [program("soffice"), profile, "--headless", "--convert-to", kind]
+        subprocess.run([*command, "--outdir", folder, path], check=True)
+
+    FRAME.assign(note=" a<b  & c", share=0.25).to_excel("b.xlsx", index=False)
+    convert("b.xlsx", "ods", ".")
+    cleaned = assert_cleaned("b.ods")
+    convert(cleaned, "xlsx", "back")
+    assert fields_of("back/b.xlsx", "--name", "back") == fields_of(cleaned, "--name", "after")
+    assert cleaned.suffix == ".ods"
 
 
 def test_shards_stay_shards_and_a_dataset_becomes_parquet():

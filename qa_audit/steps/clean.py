@@ -161,8 +161,8 @@ def _target(
         files = [path.resolve() for path in source_files(recipe, space.root)]
         suffix = location.name.removeprefix(bare(location).stem) if files == [location] else ""
         if files == [location] and is_workbook(location):
-            note("A workbook is written as XLSX, with its values but no formulas or formatting.")
-            suffix = ".xlsx"
+            note("A workbook is copied with its values, but no formulas or formatting.")
+            suffix = ".ods" if suffix.lower() == ".ods" else ".xlsx"
     target = Path(output or space.root / "cleaned" / (folder_name(name) + suffix)).resolve()
     if any(
         path.is_relative_to(target) or target.is_relative_to(path) for path in (location, *files)

@@ -1,5 +1,7 @@
 import json
 import socket
+import subprocess
+import sys
 from pathlib import Path
 
 import httpx
@@ -7,7 +9,7 @@ import psutil
 import pytest
 from support import REPOSITORY, cli, quiz, snapshot
 
-from qa_audit.labelstudio.process import free_port
+from qa_audit.labelstudio.process import Process, free_port, is_running
 
 pytestmark = pytest.mark.server
 
@@ -95,3 +97,17 @@ def test_the_demo_can_be_kept_for_labelling():
     labelling = cli("demo", "kept", "--keep", "--json").json["labelling"]
     assert [project["tasks"] for project in labelling["projects"]] == [30, 30, 30]
     assert httpx.get(labelling["invite_url"], trust_env=False).status_code == 200
+
+
+def test_a_starting_server_that_has_left_its_folder_is_still_running(tmp_path):
+    (tmp_path / "data").mkdir()
+    flags = ["--internal-host", "127.0.0.1", "--data-dir", str(tmp_path / "data")]
+    waiting = [sys.executable, "-c", "print(flush=True); input()", *flags]
+    with subprocess.Popen(waiting, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as stand_in:
+        stand_in.stdout.readline()
+        found = [
+            is_running(Process(stand_in.pid, 1), folder)
+            for folder in (tmp_path, tmp_path / "other")
+        ]
+        stand_in.communicate(b"\n")
+    assert found == [True, False]

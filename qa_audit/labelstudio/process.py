@@ -107,12 +107,12 @@ def launch(
 def is_running(process: Process, folder: Path) -> bool:
     """Process ids are reused, so this one must also be a Label Studio in this very folder."""
     try:
-        found = psutil.Process(process.pid)
-        return (
-            found.status() != psutil.STATUS_ZOMBIE
-            and "--internal-host" in found.cmdline()
-            and Path(found.cwd()).samefile(folder / "data")
-        )
+        found, data = psutil.Process(process.pid), folder / "data"
+        command = found.cmdline()
+        if found.status() == psutil.STATUS_ZOMBIE or "--internal-host" not in command:
+            return False
+        # While it starts it leaves its folder for a moment, and a workspace may have been moved.
+        return str(data) in command or Path(found.cwd()).samefile(data)
     except (psutil.Error, OSError):
         return False
 

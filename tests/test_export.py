@@ -13,6 +13,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
+from matplotlib.figure import Figure
 from matplotlib.text import Text
 from support import (
     BASE,
@@ -32,6 +33,8 @@ from qa_audit.report import markdown
 from qa_audit.report.anonymous import anonymised, pseudonyms
 from qa_audit.report.figures import canvas, plots
 from qa_audit.report.figures.fonts import fonts_for
+from qa_audit.steps.comparing import signed_files
+from qa_audit.workspace.paths import Workspace
 
 NAMES = ["R&D_50%", "<b>", "=1+1", "$x^2$ {a}#~\\", "[x](y) *z* | w", "_Þórður--a"]
 TEXT_FORMATS = ["--format", "latex", "--format", "markdown", "--format", "csv", "--format", "xlsx"]
@@ -323,6 +326,18 @@ def test_verify_names_a_changed_workbook_cell(example):
 def test_verify_does_not_mind_the_version(example):
     replace_in("analysis/results.json", f"qa-audit:{qa_audit.__version__}", "qa-audit:0.0.1")
     assert cli("verify").code == 0
+
+
+@pytest.mark.parametrize(
+    "start", ["metric:ordinal|ci:bca|ratings:", "catalogue:", "catalogue:0123456789ab|ratings:"]
+)
+def test_a_signature_is_read_whatever_checksum_follows_it_in_a_png(start):
+    cli("init")
+    wanted = {f"{n}.png": f"qa-audit:1.0|{start}{n:012x}" for n in range(64)}
+    for name, signature in wanted.items():
+        files = canvas.drawn(lambda: Figure((0.1, 0.1)), "", ["png"], signature)
+        Path("analysis", name).write_bytes(files["png"])
+    assert dict(signed_files(Workspace.open(None))) == wanted
 
 
 def test_stale_results_are_scored_again_with_their_parameters(example):

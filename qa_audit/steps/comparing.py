@@ -16,9 +16,10 @@ from qa_audit.workspace.paths import Workspace
 
 # Another processor adds in another order.
 _TOLERANCE = 1e-9
+# A digest has twelve digits. In a PNG a checksum follows at once, which may look like more.
 _SIGNATURE = re.compile(
-    rb"qa-audit:[^|\s]+\|(?:metric:[\w|:-]+\|ratings:[0-9a-f]+"
-    rb"|catalogue:[0-9a-f]+(?:\|ratings:[0-9a-f]+)?)"
+    rb"qa-audit:[^|\s]+\|(?:metric:[\w|:-]+\|ratings:[0-9a-f]{12}"
+    rb"|catalogue:[0-9a-f]{12}(?:\|ratings:[0-9a-f]{12})?)"
 )
 _WORD = re.compile(r"-?\d+(?:\.\d+)?(?:e-?\d+)?|\w+|\S")
 _PICTURE = re.compile(r"<figure>.*?</figure>")

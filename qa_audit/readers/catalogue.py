@@ -64,10 +64,10 @@ def read_catalogue(path: Path, opening: Opening, sheet: str | None) -> list[Cata
 def _columns(given: list[str], path: Path) -> dict[str, str]:
     """Each column that is read, and what it holds. A language's code goes before its name."""
     names = {column: name for column in given if (name := _name(column)) in (*SETTINGS, "audit")}
-    for code in [column for column in given if plain_name(column) in _CODE_COLUMNS][:1]:
-        names = {column: name for column, name in names.items() if name != "language"} | {
-            code: "language"
-        }
+    codes = [column for column in given if plain_name(column) in _CODE_COLUMNS]
+    if codes:
+        names = {column: name for column, name in names.items() if name != "language"}
+        names[codes[0]] = "language"
     if "language" not in names.values() or {"benchmark", "dataset"}.isdisjoint(names.values()):
         raise InputError(
             f"Its columns are {listing(given)}." if given else "There are no rows.",

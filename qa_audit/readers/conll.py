@@ -13,7 +13,7 @@ from qa_audit.readers.source import RowsSource, Source
 from qa_audit.readers.text import TextFile, bare
 
 SUFFIXES = (".conll", ".conllu", ".iob", ".iob2", ".bio")
-_SPAN_TAG = re.compile(r"O|[BIESLU]-\S+")
+SPAN_TAG = re.compile(r"O|[BIESLU]-\S+")
 _WORD_TAG = re.compile(r"[A-Z][A-Z$_-]*|\W+")
 _UNIVERSAL = (
     "ids",
@@ -43,7 +43,7 @@ def is_conll(file: TextFile) -> bool:
 
     if not mostly(len(row) > 1 and " " not in row[0] and row[0].count(",") < 3 for row in rows):
         return False
-    spans = mostly(_SPAN_TAG.fullmatch(row[-1]) for row in rows)
+    spans = mostly(SPAN_TAG.fullmatch(row[-1]) for row in rows)
     words = mostly(_WORD_TAG.fullmatch(row[-1]) and " " not in "".join(row) for row in rows)
     universal = mostly(len(row) == len(_UNIVERSAL) and row[0][:1].isdigit() for row in rows)
     return spans or ((words or universal) and breaks >= max(2, len(rows) / 200))

@@ -62,7 +62,7 @@ class LanguageIndex:
             if "-" in written and _key(written) in self._names[0]
             else self._tagged(written, place)
         )
-        # `ga` is Irish and `Ga` may be Ga. `nan` is Min Nan, and `NaN` is a missing value.
+        # `ga` is Irish and `Ga` may be Ga. `nan` is Min Nan, and `NaN` is not.
         if tagged and written[:2].islower():
             return tagged
         found = set() if tagged and written.isupper() else self.named(written)

@@ -39,14 +39,8 @@ def read_runs(given: Sequence[str], options: RunOptions, known: Collection[str])
         _read(path, model, name, options, known)
         for (model, path), name in zip(files, names, strict=True)
     ]
-    contents = [{as_text(item.content) for item in run.items} for run in runs]
     unnamed = all(list(run.values) == [name] for run, name in zip(runs, names, strict=True))
-    if (
-        unnamed
-        and len(runs) > 1
-        and not by_folder
-        and sum(map(len, contents)) == len(set().union(*contents))
-    ):
+    if unnamed and len(runs) > 1 and not by_folder and _share_no_item(runs):
         model = files[0][1].resolve().parent.name
         note(f"These files share no item, so they are taken for the tasks of one model, {model}.")
         return [
@@ -54,6 +48,11 @@ def read_runs(given: Sequence[str], options: RunOptions, known: Collection[str])
             for run, name in zip(runs, names, strict=True)
         ]
     return runs
+
+
+def _share_no_item(runs: Sequence[Run]) -> bool:
+    contents = [{as_text(item.content) for item in run.items} for run in runs]
+    return sum(map(len, contents)) == len(set().union(*contents))
 
 
 def _files(given: str) -> Iterator[tuple[str | None, Path]]:

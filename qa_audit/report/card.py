@@ -13,7 +13,7 @@ from qa_audit.model.screening import ScreeningSummary
 from qa_audit.report.impact_tables import extent
 from qa_audit.report.markdown import escape
 from qa_audit.report.numbers import COEFFICIENT, PERCENT, WHOLE
-from qa_audit.report.wording import interval_name, joined, lacking, metric_name
+from qa_audit.report.wording import interval_name, joined, label_choice, lacking, metric_name
 
 _HUB = "hf:"
 _SMALL, _RELIABLE = 50, 0.667
@@ -111,10 +111,7 @@ def _sample(facts: CardFacts) -> str:
 
 
 def _guidelines(facts: CardFacts) -> str:
-    scale, hashes = facts.scale, [sha[:12] for sha in facts.guidelines_sha256]
-    labels = [
-        f"{x} ({scale.names[x].lower()})" if x in scale.names else x for x in facts.result.labels
-    ]
+    hashes = [sha[:12] for sha in facts.guidelines_sha256]
     shown = (
         "The SHA-256 of the guidelines that raters were shown starts with "
         f"{joined(hashes, 'and then')}."
@@ -122,8 +119,8 @@ def _guidelines(facts: CardFacts) -> str:
         else "The ratings were made elsewhere, so their guidelines are not on record."
     )
     blind = " Raters were not shown the benchmark's name." * facts.blind
-    order = ", from worst to best" * scale.ordered
-    return f"Each item was labelled {joined(labels, 'or')}{order}. {shown}{blind}"
+    labels = label_choice(facts.result.labels, facts.scale)
+    return f"Each item was labelled {labels}. {shown}{blind}"
 
 
 def _proportions(facts: CardFacts) -> list[str]:

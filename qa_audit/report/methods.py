@@ -9,7 +9,7 @@ from qa_audit.model.results import Results
 from qa_audit.model.scale import DEFAULT_SCALE, Scale
 from qa_audit.report import latex, markdown
 from qa_audit.report.references import REFERENCES
-from qa_audit.report.wording import interval_name, joined, metric_name
+from qa_audit.report.wording import interval_name, joined, label_choice, metric_name
 
 _STUDY = "ingimundarson2026benchmarks"
 _INTERVAL_SOURCES = {
@@ -134,13 +134,12 @@ def _sampling(results: Results, manifests: Sequence[Manifest]) -> Iterator[Piece
 def _labelling(results: Results, scale: Scale, in_label_studio: bool) -> Iterator[Piece]:
     rated = [benchmark for benchmark in results.benchmarks if benchmark.items]
     items, ratings = sum(b.items for b in rated), sum(b.ratings for b in rated)
-    labels = [f"{x} ({scale.names[x].lower()})" if x in scale.names else x for x in scale.labels]
     raters = _span(b.raters for b in rated)
     yield (
         f"{'Each benchmark' if len(rated) > 1 else 'It'} had {raters} "
         f"rater{'s' * (raters != '1')}, "
         f"who labelled items{' separately in Label Studio' * in_label_studio} as "
-        f"{joined(labels, 'or')}{', from worst to best' * scale.ordered}"
+        f"{label_choice(scale.labels, scale)}"
     )
     yield from [Cite(_STUDY)] * (scale.labels == DEFAULT_SCALE.labels)
     yield f". This gave {count(ratings, 'rating')} of {count(items, 'item')}."

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from qa_audit.model.errors import count
 from qa_audit.model.items import digest
 from qa_audit.model.results import BenchmarkResult, Parameters
+from qa_audit.model.scale import Scale
 
 _METRICS = {
     "ordinal": "the rank-based ordinal metric",
@@ -54,3 +55,9 @@ def slope_name(benchmark: str) -> str:
         if safe == benchmark
         else f"impact-{safe.strip('-')}-{digest(benchmark)[:6]}"
     )
+
+
+def label_choice(labels: Sequence[str], scale: Scale) -> str:
+    """The labels that a rater chose from, with their names and order."""
+    named = [f"{x} ({scale.names[x].lower()})" if x in scale.names else x for x in labels]
+    return f"{joined(named, 'or')}{', from worst to best' * scale.ordered}"

@@ -13,7 +13,7 @@ _PACKAGE_CELLS = 2_000_000
 def alpha_value(pairable: Patterns, metric: Metric) -> float:
     """Alpha of items that use two labels or more, by the krippendorff package if it fits."""
     if pairable.items * len(metric.values) ** 2 > _PACKAGE_CELLS:
-        return float(weighted_alphas(pairable.vectors, pairable.weights[:, None], metric)[0])
+        return weighted_alpha(pairable, metric)
     counts = np.repeat(pairable.vectors, pairable.weights.astype(int), axis=0).astype(int)
     level = metric.name
     if level == "ordinal-gwet":
@@ -26,6 +26,10 @@ def alpha_value(pairable: Patterns, metric: Metric) -> float:
             level_of_measurement=level,  # type: ignore[arg-type]
         )
     )
+
+
+def weighted_alpha(pairable: Patterns, metric: Metric) -> float:
+    return float(weighted_alphas(pairable.vectors, pairable.weights[:, None], metric)[0])
 
 
 def weighted_alphas(vectors: Floats, weights: Floats, metric: Metric) -> Floats:

@@ -1,6 +1,7 @@
 """Items reduced to what the statistics depend on: how many show each vector of label counts."""
 
 from dataclasses import dataclass
+from itertools import combinations_with_replacement
 
 import numpy as np
 import numpy.typing as npt
@@ -58,3 +59,9 @@ class Patterns:
         """The items with two ratings or more: only they say anything about agreement."""
         keep = self.sizes >= 2
         return Patterns(self.vectors[keep], self.weights[keep])
+
+
+def count_vectors(sizes: list[int], labels: int) -> Floats:
+    """Every vector of label counts that an item with one of these numbers of ratings can show."""
+    choices = (c for size in sizes for c in combinations_with_replacement(range(labels), size))
+    return np.array([np.bincount(choice, minlength=labels) for choice in choices], dtype=float)

@@ -8,7 +8,6 @@ expected table of ratings.
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import combinations_with_replacement
 
 import numpy as np
 from scipy.optimize import brentq
@@ -16,10 +15,10 @@ from scipy.special import gammaln, ndtr, ndtri
 
 from qa_audit.model.estimate import Estimate
 from qa_audit.model.results import Parameters
-from qa_audit.stats.alpha import weighted_alphas
+from qa_audit.stats.alpha import weighted_alpha
 from qa_audit.stats.intervals import uncertainty
 from qa_audit.stats.metrics import Metric
-from qa_audit.stats.patterns import Floats, Patterns
+from qa_audit.stats.patterns import Patterns, count_vectors
 from qa_audit.stats.proportions import label_proportions
 
 MOST_ITEMS = 1_000_000
@@ -41,14 +40,14 @@ class Raters:
         def excess(correlation: float) -> float:
             # On very many items, so that alpha's small-sample term vanishes.
             pairs = self._expected(2, correlation)
-            return self._alpha(Patterns(pairs.vectors, pairs.weights * 1e9)) - self.alpha
+            many = Patterns(pairs.vectors, pairs.weights * 1e9)
+            return weighted_alpha(many, self.metric) - self.alpha
 
-        if excess(0) >= 0 or excess(_MOST_CORRELATION) <= 0:
-            return 0.0 if excess(0) >= 0 else _MOST_CORRELATION
+        if excess(0) >= 0:
+            return 0.0
+        if excess(_MOST_CORRELATION) <= 0:
+            return _MOST_CORRELATION
         return float(brentq(excess, 0, _MOST_CORRELATION, xtol=1e-6))
-
-    def _alpha(self, patterns: Patterns) -> float:
-        return float(weighted_alphas(patterns.vectors, patterns.weights[:, None], self.metric)[0])
 
     def _expected(self, raters: int, correlation: float) -> Patterns:
         """Every vector of label counts, with its probability."""
@@ -56,10 +55,7 @@ class Raters:
         cuts[-1] = np.inf
         below = ndtr((cuts[:, None] - correlation**0.5 * _SCORES) / (1 - correlation) ** 0.5)
         chances = np.log(np.maximum(np.diff(below, axis=0), 1e-300))
-        choices = combinations_with_replacement(range(len(self.shares)), raters)
-        vectors: Floats = np.array(
-            [np.bincount(c, minlength=len(self.shares)) for c in choices], float
-        )
+        vectors = count_vectors([raters], len(self.shares))
         ways = gammaln(raters + 1) - gammaln(vectors + 1).sum(axis=1)
         weights = np.exp(ways[:, None] + vectors @ chances) @ _DENSITY
         return Patterns(
@@ -96,7 +92,7 @@ class Widths:
         table = self._table(items).pairable()
         if table.items < 2:
             return None
-        alpha = float(weighted_alphas(table.vectors, table.weights[:, None], self.metric)[0])
+        alpha = weighted_alpha(table, self.metric)
         parameters = Parameters(self.metric.name, resamples=_RESAMPLES, seed=self.seed)
         spread = uncertainty(table, self.metric, alpha, parameters)
         return _widest([Estimate(alpha, spread.low, spread.high)])

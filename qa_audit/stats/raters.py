@@ -9,7 +9,7 @@ import numpy as np
 from qa_audit.model.log import Entry
 from qa_audit.model.ratings import Codes, Ratings
 from qa_audit.model.results import GoldScore, RaterResult
-from qa_audit.stats.alpha import weighted_alphas
+from qa_audit.stats.alpha import weighted_alpha
 from qa_audit.stats.metrics import Metric
 from qa_audit.stats.patterns import Floats, Patterns, distinct
 from qa_audit.stats.proportions import wilson
@@ -67,7 +67,7 @@ def _strictness(ranks: Codes, others: Floats, times: Codes) -> float | None:
 def _alpha(pairable: Patterns, metric: Metric) -> float | None:
     if np.count_nonzero(pairable.totals) < 2:
         return None
-    return float(weighted_alphas(pairable.vectors, pairable.weights[:, None], metric)[0])
+    return weighted_alpha(pairable, metric)
 
 
 def with_conduct(

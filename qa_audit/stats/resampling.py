@@ -2,13 +2,12 @@
 
 import math
 from collections.abc import Iterator
-from itertools import combinations_with_replacement
 
 import numpy as np
 
 from qa_audit.stats.alpha import weighted_alphas
 from qa_audit.stats.metrics import Metric
-from qa_audit.stats.patterns import Floats, Patterns
+from qa_audit.stats.patterns import Floats, Patterns, count_vectors
 
 # These shape the random stream: changing one changes published intervals.
 _CHUNK_CELLS = 1_000_000
@@ -68,7 +67,7 @@ def smoothed_resamples(
 
     half = resamples // 2
     if sum(possible) <= _MOST_LISTED:
-        lower = alphas(_listed(sizes, len(used)), 1, half)
+        lower = alphas(count_vectors(sizes, len(used)), 1, half)
     else:
         # Drawn vectors are renewed often, so that no one draw shapes the interval.
         draws = (_drawn(pairable, len(used), random) for _ in range(half))
@@ -93,11 +92,6 @@ def _chunks(total: int, vectors: int, most: int | None = None) -> Iterator[int]:
     step = max(1, min(_CHUNK_CELLS // vectors, most or total))
     for start in range(0, total, step):
         yield min(step, total - start)
-
-
-def _listed(sizes: list[int], labels: int) -> Floats:
-    choices = (c for size in sizes for c in combinations_with_replacement(range(labels), size))
-    return np.array([np.bincount(choice, minlength=labels) for choice in choices], dtype=float)
 
 
 def _drawn(pairable: Patterns, labels: int, random: np.random.RandomState) -> Floats:

@@ -66,7 +66,8 @@ def resolved(catalogue: Catalogue, rows: Sequence[CatalogueRow]) -> Catalogue:
             ) or code
             tags[row.language] = code, script
             languages.setdefault(code, index.languages[code])
-    for first in list(faults.values())[:1]:
+    if faults:
+        first = next(iter(faults.values()))
         more = f" These are not clear either: {listing(list(faults)[1:], 40)}." * (len(faults) > 1)
         raise InputError(first.cause, place=first.place, fix=f"{first.fix}{more}")
     return replace(catalogue, tags=tags, languages=languages)

@@ -1,6 +1,5 @@
 """From models' values to counts that add up to a score. Raw predictions are marked here."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -15,6 +14,7 @@ from qa_audit.model.items import Fields
 from qa_audit.model.notices import note, warn
 from qa_audit.model.scale import as_number
 from qa_audit.model.view import Layout
+from qa_audit.readers.conll import SPAN_TAG
 from qa_audit.readers.runs import Run
 from qa_audit.stats.patterns import Floats
 from qa_audit.stats.predictions import span_counts, text_counts, words
@@ -24,7 +24,6 @@ from qa_audit.views.parts import parts_of
 from qa_audit.views.recognise import recognise
 
 _GOLD = "answer"
-_TAG = re.compile(r"O|[BIESLU]-\S+")
 _SENTENCE_WORDS, _SUMMARY_RATIO, _MOST_CLASSES = 5, 3, 100
 
 
@@ -129,7 +128,7 @@ def _usual_scoring(
     layout: Layout, references: Sequence[Sequence[str]], sources: Sequence[str]
 ) -> str:
     tags = [tag for own in references[:200] for tag in _tags(own)]
-    if layout.tokens or (len(set(tags)) > 1 and all(map(_TAG.fullmatch, tags))):
+    if layout.tokens or (len(set(tags)) > 1 and all(map(SPAN_TAG.fullmatch, tags))):
         return "span-f1"
     answers = [own[0] for own in references]
     if len(set(answers)) < min(_MOST_CLASSES, len(answers) / 2) or None not in map(
@@ -161,7 +160,7 @@ def _spans(
     counts, misfits = [], 0
     for one, own in zip(said, references, strict=True):
         right, tags = _tags(own), [_named(tag, names) for tag in _tags([as_text(one)])]
-        if not all(map(_TAG.fullmatch, right)):
+        if not all(map(SPAN_TAG.fullmatch, right)):
             raise InputError(
                 f"The right tags are not O, B-X and I-X: {listing(right, 5)}.",
                 place=place,

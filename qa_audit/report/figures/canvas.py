@@ -2,7 +2,7 @@
 
 import io
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
@@ -151,7 +151,23 @@ def finish(figure: Figure, axes: Sequence[Axes], names: Sequence[str], x_label: 
     figure.text(middle, 0.04 / figure.get_figheight(), x_label, ha="center", va="bottom")
 
 
-def rendered(figure: Figure, kind: str, signature: str) -> bytes:
+def bars(panel: Axes, values: Sequence[float | None], colour: str) -> None:
+    sns.barplot(
+        x=[value or 0 for value in values], y=list(range(len(values))), orient="y", color=colour,
+        saturation=1, alpha=0.75, width=0.65, linewidth=0, errorbar=None, ax=panel,
+    )  # fmt: skip
+
+
+def drawn(
+    plot: Callable[[], Figure], text: str, kinds: Sequence[str], signature: str
+) -> dict[str, bytes]:
+    """A figure in each of the kinds, plotted and rendered in our style."""
+    with style(text):
+        figure = plot()
+        return {kind: _rendered(figure, kind, signature) for kind in kinds}
+
+
+def _rendered(figure: Figure, kind: str, signature: str) -> bytes:
     """The figure as pdf, png or svg, with the signature and no date in its metadata."""
     metadata: dict[str, dict[str, str | None]] = {
         "pdf": {"Subject": signature, "CreationDate": None},

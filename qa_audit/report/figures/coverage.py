@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 import seaborn as sns
-from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
@@ -16,10 +16,10 @@ from qa_audit.report.figures.canvas import (
     ORANGE,
     VERMILION,
     Drawing,
+    bars,
+    drawn,
     finish,
-    rendered,
     rows_figure,
-    style,
     warn_of_missing_fonts,
 )
 
@@ -33,22 +33,13 @@ def coverage_drawings(coverage: Coverage, kinds: Sequence[str]) -> Iterator[Draw
     )
     warn_of_missing_fonts(text)
     for name, (plot, caption) in PLOTS.items() if coverage.languages else ():
-        with style(text):
-            figure = plot(coverage)
-            files = {kind: rendered(figure, kind, coverage.signature) for kind in kinds}
+        files = drawn(partial(plot, coverage), text, kinds, coverage.signature)
         yield Drawing(name, caption, files)
-
-
-def _bars(panel: Axes, values: Sequence[float | None], colour: str) -> None:
-    sns.barplot(
-        x=[value or 0 for value in values], y=list(range(len(values))), orient="y", color=colour,
-        saturation=1, alpha=0.75, width=0.65, linewidth=0, errorbar=None, ax=panel,
-    )  # fmt: skip
 
 
 def _counts(names: Sequence[str], counts: Sequence[int]) -> Figure:
     figure, (panel,) = rows_figure(names, [""])
-    _bars(panel, counts, BLUE)
+    bars(panel, counts, BLUE)
     for row, number in enumerate(counts):
         panel.annotate(
             f"{number:,}", (number, row), (2, 0), textcoords="offset points", va="center"
@@ -96,7 +87,7 @@ def construction_plot(coverage: Coverage) -> Figure:
     figure, axes = rows_figure(names, [title for title, _, _ in panels])
     for panel, (_, field, colour) in zip(axes, panels, strict=True):
         shares = [getattr(one, field) for one in slices]
-        _bars(panel, [share and 100 * share for share in shares], colour)
+        bars(panel, [share and 100 * share for share in shares], colour)
         for row in (row for row, share in enumerate(shares) if share is None):
             panel.text(4, row, "?", va="center", color="0.35")
         panel.set(xlim=(0, 100), xticks=[0, 50, 100])

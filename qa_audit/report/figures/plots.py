@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 import pandas as pd
 import seaborn as sns
@@ -18,10 +19,10 @@ from qa_audit.report.figures.canvas import (
     ORANGE,
     VERMILION,
     Drawing,
+    bars,
+    drawn,
     finish,
-    rendered,
     rows_figure,
-    style,
     warn_of_missing_fonts,
 )
 from qa_audit.report.figures.slope import slope_plot
@@ -33,16 +34,13 @@ _MARKERS = ("o", "s", "^", "D", "v", "P", "X", "*")
 
 def drawings(results: Results, kinds: Sequence[str]) -> Iterator[Drawing]:
     """`results` must be anonymised, and have one scale and at least one rating."""
-    warn_of_missing_fonts(all_text(results))
+    text = all_text(results)
+    warn_of_missing_fonts(text)
     for name, (plot, caption) in PLOTS.items():
-        with style(all_text(results)):
-            figure = plot(results)
-            files = {kind: rendered(figure, kind, results.signature) for kind in kinds}
+        files = drawn(partial(plot, results), text, kinds, results.signature)
         yield Drawing(name, caption.format(best=results.benchmarks[0].labels[-1]), files)
     for impact in (b.impact for b in results.benchmarks if b.impact and b.impact.valid_items):
-        with style(all_text(results)):
-            figure = slope_plot(impact)
-            files = {kind: rendered(figure, kind, results.signature) for kind in kinds}
+        files = drawn(partial(slope_plot, impact), text, kinds, results.signature)
         caption = f"{impact.benchmark}: models by score, on all audited items and the valid ones."
         yield Drawing(slope_name(impact.benchmark), caption, files)
 
@@ -61,18 +59,7 @@ def proportions_plot(results: Results) -> Figure:
     colours = [VERMILION, *[ORANGE] * (len(labels) - 2), BLUE]
     for panel, label, colour in zip(axes, labels, colours, strict=True):
         shares = [b.proportions[label] for b in benchmarks]
-        sns.barplot(
-            x=[100 * (share.value or 0) for share in shares],
-            y=list(range(len(shares))),
-            orient="y",
-            color=colour,
-            saturation=1,
-            alpha=0.75,
-            width=0.65,
-            linewidth=0,
-            errorbar=None,
-            ax=panel,
-        )
+        bars(panel, [100 * (share.value or 0) for share in shares], colour)
         _intervals(panel, shares, 100, "black")
     _percent_axes(figure, axes, names)
     return figure

@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from qa_audit.campaign.language_teams import command_for_team, strangers_to_language
 from qa_audit.campaign.progress import BenchmarkProgress
 from qa_audit.campaign.renamed_people import renamed_person
 from qa_audit.campaign.server.history import BEHIND, CATCH_UP, PushHistory
@@ -16,9 +17,11 @@ from qa_audit.campaign.server.local import (
 )
 from qa_audit.campaign.team import push_states
 from qa_audit.model.errors import count, listing
+from qa_audit.model.languages import language_key
 from qa_audit.workspace.config import Config
 from qa_audit.workspace.paths import CONFIG, Workspace
 from qa_audit.workspace.roster import Roster
+from qa_audit.workspace.samples import has_sample
 
 
 @dataclass(frozen=True)
@@ -66,22 +69,41 @@ def advice_during_labelling(
 def _advice_to_push(
     config: Config, benchmarks: Sequence[BenchmarkProgress], server_is_stopped: bool
 ) -> Advice | None:
-    reasons = (reason for benchmark in benchmarks for reason in benchmark.reasons_to_push())
-    reason = next(reasons, None)
-    if reason is None:
+    reasons = (
+        (benchmark, reason) for benchmark in benchmarks for reason in benchmark.reasons_to_push()
+    )
+    benchmark, reason = next(reasons, (None, None))
+    if benchmark is None:
         if any(benchmark.lacks_workbooks() for benchmark in benchmarks):
             return Advice("qa-audit push --sheets", "Some assigned items are in no workbook yet.")
         return None
     need = f"You need to push, because {reason}."
     uses_server = any(benchmark.state.raters for benchmark in benchmarks)
     uses_workbooks = any(benchmark.state.in_workbooks for benchmark in benchmarks)
-    if uses_workbooks and not uses_server:
-        return Advice("qa-audit push --sheets", need)
-    if server_is_stopped:
+    sheets = " --sheets" if uses_workbooks and not uses_server else ""
+    if server_is_stopped and not sheets:
         return Advice("qa-audit server start", f"{need} Start the server first.")
-    if not config.annotators:
+    if teamless := _benchmarks_without_speakers(benchmark.workspace, config):
+        return Advice(
+            command_for_team(teamless[0]) + sheets,
+            f"There is no team for the language of {listing(teamless)}. Name the people who speak "
+            "it, so that nobody gets items in another language.",
+        )
+    if not benchmark.team and not sheets:
         return Advice("qa-audit push --annotator EMAIL", need)
-    return Advice("qa-audit push", need)
+    return Advice(f"qa-audit push{sheets}", need)
+
+
+def _benchmarks_without_speakers(workspace: Workspace, config: Config) -> list[str]:
+    """Return the benchmarks that a plain `push` would give to nobody, or to the wrong people."""
+    names = [name for name in config.benchmarks if has_sample(workspace, name)]
+    has_languages = len({language_key(config.language_of(name)) for name in names}) > 1
+    return [
+        name
+        for name in names
+        if (not config.team_of(name) and (has_languages or config.own_team(name) is not None))
+        or strangers_to_language(workspace, config, name, names)
+    ]
 
 
 def _advice_to_wait(

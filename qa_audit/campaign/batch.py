@@ -1,14 +1,20 @@
 """Checking a benchmark and sharing out its items, before a push to a server or to workbooks."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from qa_audit.audit.item_view import usable_view_spec
-from qa_audit.campaign.blinding import mentions, warn_if_name_is_visible
+from qa_audit.campaign.blinding import (
+    benchmarks_affected_by_blinding,
+    mentions,
+    warn_if_name_is_visible,
+)
 from qa_audit.campaign.drift import guidelines_hash, scale_change, source_change
 from qa_audit.campaign.gold import with_gold_file
-from qa_audit.campaign.team import PushOptions
+from qa_audit.campaign.options import PushOptions, with_design
+from qa_audit.campaign.pilots import is_finished_pilot
+from qa_audit.campaign.team import with_annotators
 from qa_audit.model.errors import InputError, count, listing
 from qa_audit.model.items import GoldItem, Sample
 from qa_audit.model.notices import note, warn
@@ -21,8 +27,9 @@ from qa_audit.workspace.config import Config
 from qa_audit.workspace.guidelines import guidelines_for
 from qa_audit.workspace.paths import Workspace
 from qa_audit.workspace.projects import PushState, read_push_state, write_push_state
+from qa_audit.workspace.roster import Roster
 from qa_audit.workspace.samples import read_gold, read_sample, write_gold
-from qa_audit.workspace.selection import chosen_benchmarks
+from qa_audit.workspace.selection import benchmarks_in_language, chosen_benchmarks
 
 ItemsByRater = Mapping[str, Collection[str]]
 
@@ -46,7 +53,7 @@ class Batch:
         """Decide and store each annotator's queue. After this, the sample cannot be replaced."""
         queues = assign(
             self.items,
-            config.annotators,
+            config.team_of(self.name),
             config.design_of(self.name),
             f"{config.seed} {self.name}",
             self._work_so_far(config, rated, begun),
@@ -54,7 +61,7 @@ class Batch:
         )
         self._report_changes(config, queues)
         self.state.assigned = queues
-        self.state.active = list(config.annotators)
+        self.state.active = list(config.team_of(self.name))
         # An audit counts as blind only if no push has ever shown the name.
         self.state.blind = config.blind and self.state.blind is not False
         self._record_guidelines()
@@ -74,7 +81,7 @@ class Batch:
                 {*begun.get(rater, ()), *state.in_workbooks.get(rater, ())},
                 had_left=rater not in state.active,
             )
-            for rater in dict.fromkeys([*state.assigned, *config.annotators])
+            for rater in dict.fromkeys([*state.assigned, *config.team_of(self.name)])
             if rater in state.assigned or rated.get(rater)
         }
 
@@ -147,9 +154,43 @@ def _describe_taken_back(items: set[str], handed_out: set[str]) -> str:
     return f"{unrated_items} will have one rater fewer."
 
 
+def prepare_push(
+    workspace: Workspace,
+    stored_config: Config,
+    roster: Roster,
+    options: PushOptions,
+    *,
+    to_server: bool,
+) -> tuple[Config, list[Batch]]:
+    """Return the settings with the flags applied, and the batches that have somebody to go to."""
+    batches = prepare_batches(workspace, with_design(stored_config, options), options)
+    names = [batch.name for batch in batches]
+    if options.language:
+        options = replace(options, benchmarks=names)
+    config = with_design(stored_config, options)
+    config = with_annotators(workspace, config, roster, options, names, needs_email=to_server)
+    affected = benchmarks_affected_by_blinding(workspace, stored_config, options)
+    others = [
+        name
+        for name, state in affected.items()
+        if name not in names and (to_server or state.in_workbooks)
+    ]
+    if others:
+        note(f"Blinding is set for all benchmarks, so these are pushed too: {listing(others)}.")
+        batches += prepare_batches(workspace, config, PushOptions(benchmarks=others))
+    return config, [batch for batch in batches if config.team_of(batch.name)]
+
+
 def prepare_batches(workspace: Workspace, config: Config, options: PushOptions) -> list[Batch]:
-    """Return a batch for each named benchmark, or for each sampled one if none is named."""
+    """Return a batch for each named benchmark, or for each sampled one if none is named.
+
+    A finished pilot is left as it is unless it is named, or nothing else would be left.
+    """
     names = chosen_benchmarks(config, options.benchmarks)
+    if options.language:
+        names = benchmarks_in_language(config, names, options.language)
+    if not options.benchmarks:
+        names = [name for name in names if not is_finished_pilot(workspace, config, name)] or names
     sample_by_name = {name: read_sample(workspace, name) for name in names}
     samples = [sample for sample in sample_by_name.values() if sample]
     unsampled = [name for name, sample in sample_by_name.items() if sample is None]
@@ -170,17 +211,6 @@ def prepare_batches(workspace: Workspace, config: Config, options: PushOptions) 
             fix="Add --gold FILE.",
         )
     return [_prepare_batch(workspace, config, sample, options) for sample in samples]
-
-
-def prepare_reblinded_batches(
-    workspace: Workspace, config: Config, options: PushOptions, affected: Iterable[str]
-) -> list[Batch]:
-    """Return batches for the benchmarks that were not named, but whose blinding changes."""
-    others = [name for name in affected if name not in options.benchmarks]
-    if not options.benchmarks or not others:
-        return []
-    note(f"Blinding is set for all benchmarks, so these are pushed too: {listing(others)}.")
-    return prepare_batches(workspace, config, PushOptions(benchmarks=others))
 
 
 def _prepare_batch(

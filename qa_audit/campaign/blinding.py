@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from qa_audit.campaign.team import PushOptions
+from qa_audit.campaign.options import PushOptions
 from qa_audit.model.errors import count
 from qa_audit.model.notices import warn
 from qa_audit.model.view import ItemView

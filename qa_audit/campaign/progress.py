@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 
 from qa_audit.campaign.drift import guidelines_change, scale_change, source_change
+from qa_audit.campaign.pilots import is_finished_pilot
 from qa_audit.campaign.server.download import (
     DownloadedProject,
     ServerSession,
@@ -39,6 +40,7 @@ class BenchmarkProgress:
         self.config = config
         self.name = name
         self.server = server
+        self.team = config.team_of(name)
         self.sample = read_sample(workspace, name)
         self.state = read_push_state(workspace, name) or PushState(labels=list(config.scale.labels))
         self.items = {item.item_id for item in self.sample.items} if self.sample else set()
@@ -61,6 +63,7 @@ class BenchmarkProgress:
         self.unrated_items = self.items - {rating.item for rating in self.ratings}
         under_review = set[str]().union(*map(items_on_server, self.downloads[REVIEW].values()))
         self.undecided_count = len(under_review - self.decisions.keys())
+        self.is_closed = is_finished_pilot(workspace, config, name)
 
     def _read_answers(self, task: AnnotationTask, known_items: Collection[str]) -> None:
         log = read_log(self.workspace, self.name, task.log_file)
@@ -90,7 +93,7 @@ class BenchmarkProgress:
             for person, downloads in self.downloads[task].items():
                 answered = self.decisions if task.settles_disputes else self._answered(task, person)
                 yield from _answer_problems(f"{self.name}, {person}", downloads, answered)
-        if self.downloads[REVIEW].get(self.config.adjudicator or "") == []:
+        if self.downloads[REVIEW].get(self.config.adjudicator_of(self.name) or "") == []:
             yield f"{self.name}: the review project is missing. `qa-audit review` restores it."
 
     def _answered(self, task: AnnotationTask, person: str) -> set[str]:
@@ -99,10 +102,10 @@ class BenchmarkProgress:
 
     def reasons_to_push(self) -> Iterator[str]:
         """Yield clauses that complete the sentence "Push, because ..."."""
-        annotators = set(self.config.annotators)
+        annotators = set(self.team)
         if unassigned := self.unrated_items.difference(*self.state.assigned.values()):
             yield f"{self.name} has {count(len(unassigned), 'item')} that nobody was given"
-        if self.state.assigned and set(self.state.active) != annotators:
+        if self.state.assigned and set(self.state.active) != annotators and not self.is_closed:
             yield f"the annotators of {self.name} changed"
         if self._access_problems:
             yield "the server does not give everyone the right access"
@@ -126,7 +129,7 @@ class BenchmarkProgress:
 
     @cached_property
     def _guidelines_change(self) -> str | None:
-        if not (self.sample and self.state.assigned):
+        if not (self.sample and self.state.assigned) or self.is_closed:
             return None
         return guidelines_change(self.workspace, self.config, self.sample, self.state)
 
@@ -140,7 +143,7 @@ class BenchmarkProgress:
 
     def _access_problem(self, rater: str, downloads: Sequence[DownloadedProject]) -> str | None:
         open_projects = (self._granted or {}).get(rater, ())
-        if rater not in self.config.annotators:
+        if rater not in self.team:
             if any(download.project.id in open_projects for download in downloads):
                 return "this person has left, but can still label. `push` ends their link."
         elif downloads and self.owed.get(rater):
@@ -155,7 +158,7 @@ class BenchmarkProgress:
     def _server_damage(self) -> list[str]:
         messages = []
         for rater, downloads in self.downloads[VERDICT].items():
-            if self.server and rater in self.config.annotators:
+            if self.server and rater in self.team:
                 problems = _queue_problems(self.server, downloads, self.owed.get(rater, set()))
                 messages += [f"{self.name}, {rater}: {problem}" for problem in problems]
         return messages

@@ -14,12 +14,13 @@ def renamed_person(
 ) -> InputError | None:
     """Return an error if a new name stands in the settings in place of one that has work."""
     ever_assigned = {name for state in states for name in state.assigned}
+    annotators = config.all_annotators
     new_names = [
-        name for name in config.annotators if name not in ever_assigned and not roster.knows(name)
+        name for name in annotators if name not in ever_assigned and not roster.knows(name)
     ]
     active = {name for state in states for name in state.active}
     left = {name for state in states for name in state.assigned if name not in state.active}
-    lost_names = sorted(active - left - {*config.annotators, *removed})
+    lost_names = sorted(active - left - {*annotators, *removed})
     if new_names and lost_names:
         return _error(
             lost_names,
@@ -28,11 +29,14 @@ def renamed_person(
             "and --annotator.",
         )
     adjudicators = sorted({name for state in states for name in state.adjudicators})
-    name = config.adjudicator
-    if name and adjudicators and "@" not in name and not roster.knows(name):
+    new_names = [
+        name for name in config.all_adjudicators if "@" not in name and not roster.knows(name)
+    ]
+    lost_names = [name for name in adjudicators if name not in config.all_adjudicators]
+    if new_names and lost_names:
         return _error(
-            adjudicators,
-            [name],
+            lost_names,
+            new_names,
             "If someone else takes over, then run `qa-audit review --adjudicator NAME=EMAIL`.",
         )
     return None

@@ -1,13 +1,19 @@
-"""Applying the flags of `push` to the settings: who labels, and how the work is shared."""
+"""Applying the flags of `push` to the settings that say who labels."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
+from qa_audit.campaign.language_teams import (
+    command_for_team,
+    warn_of_other_languages,
+    with_team_members,
+    without_people,
+)
+from qa_audit.campaign.options import PushOptions
 from qa_audit.campaign.renamed_people import renamed_person
-from qa_audit.model.assignment import Design
 from qa_audit.model.errors import InputError, count, listing
+from qa_audit.model.languages import language_key
 from qa_audit.model.notices import warn
-from qa_audit.model.scale import as_number
 from qa_audit.tasks.registry import TASKS
 from qa_audit.workspace.config import Config
 from qa_audit.workspace.paths import CONFIG, Workspace
@@ -16,27 +22,9 @@ from qa_audit.workspace.ratings_log import read_log
 from qa_audit.workspace.roster import NAME, Roster
 
 
-@dataclass(frozen=True)
-class PushOptions:
-    benchmarks: Sequence[str] = ()
-    annotators: Sequence[str] = ()
-    remove: Sequence[str] = ()
-    raters_per_item: int | str | None = None
-    overlap: float | str | None = None
-    blind: bool | None = None
-    gold: str | None = None
-    gold_column: str | None = None
-    new_links: Sequence[str] = ()
-    take_over: bool = False
-
-    @property
-    def changes_design(self) -> bool:
-        return self.raters_per_item is not None or self.overlap is not None
-
-
 def current_team(config: Config) -> list[str]:
     """Return the short names of everyone who does any task at present."""
-    return list(dict.fromkeys(name for task in TASKS for name in task.current_people(config)))
+    return list(dict.fromkeys([*config.all_annotators, *config.all_adjudicators]))
 
 
 def people_on_server(state: PushState) -> set[str]:
@@ -54,75 +42,79 @@ def raters_in_logs(workspace: Workspace, config: Config) -> set[str]:
     return {entry.rater for name in config.benchmarks for entry in read_log(workspace, name)}
 
 
-def with_design(config: Config, options: PushOptions) -> Config:
-    """Return the settings with --blind, --raters-per-item and --overlap applied.
-
-    The last two apply to the named benchmarks. If none is named, they apply to all benchmarks,
-    including those that are added later.
-    """
-    if options.blind is not None:
-        config = replace(config, blind=options.blind)
-    if not options.changes_design:
-        return config
-    benchmarks = dict(config.benchmarks)
-    for name, settings in config.benchmarks.items():
-        if name in options.benchmarks or (settings.design and not options.benchmarks):
-            design = _changed_design(config.design_of(name), options)
-            benchmarks[name] = replace(settings, design=design)
-    if options.benchmarks:
-        return replace(config, benchmarks=benchmarks)
-    return replace(config, design=_changed_design(config.design, options), benchmarks=benchmarks)
-
-
-def _changed_design(design: Design, options: PushOptions) -> Design:
-    raters = design.raters_per_item
-    overlap = design.overlap
-    if options.raters_per_item is not None:
-        text = str(options.raters_per_item).strip().lower()
-        if text == "all":
-            raters = overlap = None
-        elif text.isdecimal():
-            raters = int(text)
-        else:
-            raise InputError(
-                f"--raters-per-item cannot be {text}.", fix="Give a whole number, or `all`."
-            )
-    if options.overlap is not None:
-        text = str(options.overlap).strip()
-        number = as_number(text.removesuffix("%"))
-        if number is None:
-            raise InputError(f"--overlap cannot be {text}.", fix="Write it as 2% or 0.02.")
-        overlap = round(number / 100, 12) if text.endswith("%") else number
-    return Design(raters, overlap)
-
-
 def with_annotators(
-    workspace: Workspace, config: Config, roster: Roster, options: PushOptions, *, needs_email: bool
+    workspace: Workspace,
+    config: Config,
+    roster: Roster,
+    options: PushOptions,
+    benchmarks: Sequence[str],
+    *,
+    needs_email: bool,
 ) -> Config:
-    """Return the settings with the new annotators added and the leavers removed."""
-    earlier_raters = raters_in_logs(workspace, config) if options.annotators else set()
+    """Return the settings with the new people added and the leavers removed.
+
+    `benchmarks` are those that are to be pushed.
+    """
+    named_people = [*options.annotators, *options.team]
+    earlier_raters = raters_in_logs(workspace, config) if named_people else set()
     states = push_states(workspace, config)
     removed = [roster.name_of(person) or person for person in options.remove]
     if error := renamed_person(config, roster, states, removed):
         raise error
+
+    def short_name(person: str, flag: str) -> str:
+        if "@" in person or (needs_email and not (flag == "--team" and roster.knows(person))):
+            return roster.enrol(person, earlier_raters, flag)
+        return "-".join(person.split())
+
+    members = [short_name(person, "--team") for person in options.team]
+    in_teams = set(config.all_annotators) - set(config.annotators)
     newcomers = []
     for person in options.annotators:
-        if needs_email or "@" in person:
-            newcomers.append(roster.enrol(person, earlier_raters))
-        else:
-            newcomers.append("-".join(person.split()))
-    leavers = [_leaver_name(person, config, roster, states, newcomers) for person in options.remove]
-    everyone = dict.fromkeys([*config.annotators, *newcomers])
-    raters = [name for name in everyone if name not in leavers]
-    if not raters:
-        raise InputError(
-            "No annotator would be left." if leavers else "There are no annotators yet.",
-            fix="Add each annotator with --annotator EMAIL.",
-        )
+        name = short_name(person, "--annotator")
+        # NAME=EMAIL is also how the member of a team is given an address.
+        if not ("=" in person and name in in_teams):
+            newcomers.append(name)
+    added = [*newcomers, *members]
+    leavers = [_leaver_name(person, config, roster, states, added) for person in options.remove]
+    stored_annotators = config.annotators
+    config = replace(config, annotators=tuple(dict.fromkeys([*config.annotators, *newcomers])))
+    if members:
+        config = with_team_members(workspace, config, benchmarks, members)
+    config = without_people(config, leavers)
+    if set(newcomers) - set(stored_annotators):
+        _check_annotators_get_work(config, benchmarks)
+    _check_somebody_labels(config, benchmarks, options)
+    raters = list(dict.fromkeys(rater for name in benchmarks for rater in config.team_of(name)))
     _check_names(raters, roster, states, needs_email=needs_email)
-    _check_team_size(len(raters), config, options)
-    adjudicator = None if config.adjudicator in leavers else config.adjudicator
-    return replace(config, annotators=tuple(raters), adjudicator=adjudicator)
+    _check_team_sizes(config, benchmarks, options)
+    warn_of_other_languages(workspace, config, benchmarks)
+    return config
+
+
+def _check_annotators_get_work(config: Config, benchmarks: Sequence[str]) -> None:
+    if all(config.own_team(name) is not None for name in benchmarks):
+        raise InputError(
+            "--annotator adds people for the benchmarks that have no team of their own, but "
+            f"these all have one: {listing(benchmarks)}.",
+            fix=f"To add someone to a team, run `{command_for_team(benchmarks[0])}`.",
+        )
+
+
+def _check_somebody_labels(config: Config, benchmarks: Sequence[str], options: PushOptions) -> None:
+    unstaffed = [name for name in benchmarks if not config.team_of(name)]
+    if not unstaffed:
+        return
+    has_languages = len({language_key(config.language_of(name)) for name in config.benchmarks}) > 1
+    if has_languages or config.own_team(unstaffed[0]) is not None:
+        cause = f"There is nobody to label {listing(unstaffed)}."
+        fix = f"Give each a team, as in `{command_for_team(unstaffed[0])}`."
+    else:
+        cause = "No annotator would be left." if options.remove else "There are no annotators yet."
+        fix = "Add each annotator with --annotator EMAIL."
+    if options.benchmarks or unstaffed == list(benchmarks):
+        raise InputError(cause, fix=fix)
+    warn(f"{cause} {fix}")
 
 
 def _check_names(
@@ -148,22 +140,32 @@ def _check_names(
         )
 
 
-def _check_team_size(team_size: int, config: Config, options: PushOptions) -> None:
-    designs = (config.design_of(name) for name in options.benchmarks or config.benchmarks)
-    raters_needed = max((design.raters(team_size) for design in designs), default=1)
-    if raters_needed > team_size:
-        verb = "is" if team_size == 1 else "are"
-        shortage = (
-            f"Items should get {raters_needed} raters, but there {verb} "
-            f"{count(team_size, 'annotator')}."
-        )
-        if options.changes_design:
-            raise InputError(
-                shortage, fix="Add people with --annotator, or lower --raters-per-item."
+def _check_team_sizes(config: Config, benchmarks: Sequence[str], options: PushOptions) -> None:
+    benchmarks_by_team: dict[tuple[str, ...], list[str]] = {}
+    for name in benchmarks:
+        if team := config.team_of(name):
+            benchmarks_by_team.setdefault(team, []).append(name)
+    for team, names in benchmarks_by_team.items():
+        is_own = config.own_team(names[0]) is not None
+        whose = f"{listing(names)}: " if is_own else ""
+        flag = "--team" if is_own else "--annotator"
+        raters_needed = max(config.design_of(name).raters(len(team)) for name in names)
+        if raters_needed > len(team):
+            verb = "is" if len(team) == 1 else "are"
+            shortage = (
+                f"{whose}Items should get {raters_needed} raters, but there {verb} "
+                f"{count(len(team), 'annotator')}."
             )
-        warn(f"{shortage} Add someone with --annotator.")
-    elif raters_needed == 1 and not options.remove:
-        warn("With one rater for each item, you will get proportions but no agreement to measure.")
+            if options.changes_design:
+                raise InputError(
+                    shortage, fix=f"Add people with {flag}, or lower --raters-per-item."
+                )
+            warn(f"{shortage} Add someone with {flag}.")
+        elif raters_needed == 1 and not options.remove:
+            warn(
+                f"{whose}With one rater for each item, you will get proportions but no agreement "
+                "to measure."
+            )
 
 
 def people_with_new_links(config: Config, roster: Roster, options: PushOptions) -> list[str]:
@@ -194,10 +196,10 @@ def _leaver_name(
     if name not in {*current_team(config), *earlier_team}:
         raise InputError(
             f"{person} is not an annotator in this workspace.",
-            fix=f"The annotators are: {listing(config.annotators, 30)}.",
+            fix=f"The annotators are: {listing(config.all_annotators, 30)}.",
         )
     if name in newcomers:
         raise InputError(
-            f"{name} is both added and removed.", fix="Give either --annotator or --remove."
+            f"{name} is both added and removed.", fix="Give only one of the two flags."
         )
     return name

@@ -26,8 +26,10 @@ from qa_audit.workspace.paths import CONFIG, Workspace
 
 
 def benchmark_rows(config: Config, *names: str) -> list[CatalogueRow]:
-    """Return catalogue rows for the named benchmarks of a workspace, or for all of them."""
-    return [row for name in names or config.benchmarks for row in _rows_of_benchmark(config, name)]
+    """Return catalogue rows for the named benchmarks of a workspace, or for all but pilots."""
+    return [
+        row for name in names or config.main_benchmarks for row in _rows_of_benchmark(config, name)
+    ]
 
 
 def resolve_languages(catalogue: Catalogue, rows: Sequence[CatalogueRow]) -> Catalogue:
@@ -111,7 +113,7 @@ def _rows_of_benchmark(config: Config, name: str) -> list[CatalogueRow]:
     place = f"{CONFIG}, [benchmarks.{name}.about]"
     judgements = read_judgements({"construction": benchmark.construction or "", **about}, place)
     suites = split_names(about.get("benchmark", "")) or [name]
-    languages = split_languages(about.get("language", config.language or "")) or [""]
+    languages = split_languages(about.get("language") or config.language_of(name) or "") or [""]
     # An audit of several languages together does not describe any one of them.
     audit = name if len(languages) == 1 else None
     return [

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 import qa_audit
-from qa_audit.cli.labelling import TakeOver
+from qa_audit.cli.labelling import OnlyLanguage, TakeOver
 from qa_audit.cli.options import Benchmarks, Json, WorkspaceDir
 from qa_audit.cli.tables import print_table
 from qa_audit.cli.terminal import run, say
@@ -97,6 +97,7 @@ def review(
             "adjudicator, or else you.",
         ),
     ] = None,
+    language: OnlyLanguage = None,
     limit: Annotated[
         int | None, Option(metavar="N", help="Send only each benchmark's N worst disputes.")
     ] = None,
@@ -112,6 +113,7 @@ def review(
         lambda: qa_audit.review(
             benchmarks or (),
             adjudicator=adjudicator,
+            language=language,
             limit=limit,
             unresolved=unresolved,
             take_over=take_over,
@@ -134,14 +136,17 @@ def _show_review(result: "ReviewResult") -> None:
     if not waiting:
         say("\nNo item is waiting for a decision.")
         return
-    say(f"\nFor {result.adjudicator}:", "bold")
-    if result.link:
-        say(f"  {result.link}")
-        say(f"  The same personal link on a page: {result.page}", "dim")
-    else:
+    for name in dict.fromkeys(benchmark.adjudicator for benchmark in waiting):
+        is_first = name == result.benchmarks[0].adjudicator
+        say(f"\nFor {result.adjudicator if is_first else name}:", "bold")
+        if name in result.links:
+            say(f"  {result.links[name]}")
+            say(f"  The same personal link on a page: {result.pages[name]}", "dim")
+            continue
         for benchmark in waiting:
-            say(f"  {benchmark.shown_as}  {benchmark.url}")
-        say(f"  All on one page: {result.page}", "dim")
+            if benchmark.adjudicator == name:
+                say(f"  {benchmark.shown_as}  {benchmark.url}")
+        say(f"  All on one page: {result.pages.get(name)}", "dim")
         if result.invite_url:
             say(f"  The invitation, if they have no account yet: {result.invite_url}", "dim")
     say("\nNext: when the items are decided, run `qa-audit pull`.")

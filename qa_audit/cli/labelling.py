@@ -16,6 +16,10 @@ if TYPE_CHECKING:
     from qa_audit.steps.push import PushResult
 
 _SHARING = "Sharing the work (remembered)"
+OnlyLanguage = Annotated[
+    str | None,
+    Option("--language", metavar="TAG", help="Work on only the benchmarks in this language."),
+]
 TakeOver = Annotated[
     bool,
     Option(
@@ -34,6 +38,15 @@ def push(
             help="Add an annotator, as EMAIL or NAME=EMAIL. Repeat it for each person.",
         ),
     ] = None,
+    team: Annotated[
+        list[str] | None,
+        Option(
+            metavar="WHO",
+            help="Add someone to the team of the pushed benchmarks, which then go to nobody else. "
+            "Write it like --annotator.",
+        ),
+    ] = None,
+    language: OnlyLanguage = None,
     remove: Annotated[
         list[str] | None,
         Option(
@@ -102,6 +115,8 @@ def push(
         lambda: qa_audit.push(
             benchmarks or (),
             annotators=annotator or (),
+            team=team or (),
+            language=language,
             remove=remove or (),
             raters_per_item=raters_per_item,
             overlap=overlap,

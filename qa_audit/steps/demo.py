@@ -5,8 +5,8 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from qa_audit.campaign.options import PushOptions
 from qa_audit.campaign.server.connection import local_connection
-from qa_audit.campaign.team import PushOptions
 from qa_audit.labelstudio.client import Client
 from qa_audit.labelstudio.local.process import free_port
 from qa_audit.labelstudio.replay import Answer, replay

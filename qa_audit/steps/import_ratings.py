@@ -17,7 +17,7 @@ from qa_audit.model.scale import DEFAULT_SCALE, Scale
 from qa_audit.readers.ratings.flags import RatingsFlags, read_options
 from qa_audit.readers.ratings.read import read_ratings
 from qa_audit.workspace.config import Config, Recipe, read_config
-from qa_audit.workspace.editing import record_benchmark, record_construction, record_scale
+from qa_audit.workspace.editing import record_benchmark, record_description, record_scale
 from qa_audit.workspace.paths import CONFIG, Workspace
 from qa_audit.workspace.projects import is_in_use
 from qa_audit.workspace.ratings_log import (
@@ -161,8 +161,7 @@ def import_ratings(
             summary = addition.summary
             if summary.name not in config.benchmarks:
                 record_benchmark(space, summary.name, Recipe())
-            if construction:
-                record_construction(space, summary.name, construction)
+            record_description(space, summary.name, construction=construction)
             append_log(space, summary.name, addition.entries)
             if addition.fruitless_file:
                 record_fruitless_import(space, summary.name, addition.fruitless_file)

@@ -153,7 +153,7 @@ def _plan_stored_benchmark(
     audit = replace(stored_audit(space, config, name, config.scale), model_scores=None)
     parameters = Parameters(planner.metric.name, ci=IntervalMethod.ANALYTIC.value)
     (so_far,) = results_of([audit], parameters).benchmarks
-    team_size = len(config.annotators)
+    team_size = len(config.team_of(name))
     if not team_size and so_far.items:
         team_size = round(so_far.ratings / so_far.items)
     design = config.design_of(name)

@@ -4,9 +4,9 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from qa_audit.campaign.batch import Batch, prepare_batches, prepare_reblinded_batches
-from qa_audit.campaign.blinding import benchmarks_affected_by_blinding
+from qa_audit.campaign.batch import Batch, prepare_push
 from qa_audit.campaign.offline.hand_out import PushedSheet, push_sheets
+from qa_audit.campaign.options import PushOptions
 from qa_audit.campaign.server.connection import up_to_date_connection
 from qa_audit.campaign.server.download import (
     DownloadedProject,
@@ -18,10 +18,7 @@ from qa_audit.campaign.server.history import PushHistory
 from qa_audit.campaign.server.invitations import invite_team
 from qa_audit.campaign.server.upload import ProjectUploader
 from qa_audit.campaign.team import (
-    PushOptions,
     people_with_new_links,
-    with_annotators,
-    with_design,
 )
 from qa_audit.labelstudio.tasks import SyncResult, is_touched, item_of, task_data
 from qa_audit.labelstudio.transport import Connection
@@ -69,6 +66,8 @@ def push(
     benchmarks: str | Sequence[str] = (),
     *,
     annotators: str | Sequence[str] = (),
+    team: str | Sequence[str] = (),
+    language: str | None = None,
     remove: str | Sequence[str] = (),
     raters_per_item: int | str | None = None,
     overlap: float | str | None = None,
@@ -86,8 +85,11 @@ def push(
 
     Args:
         benchmarks: The names of the benchmarks to push. By default, all of them.
-        annotators: People to add to the team, each as `EMAIL` or `NAME=EMAIL`. With `sheets`, a
-            name alone is enough. The team is remembered.
+        annotators: People to add, each as `EMAIL` or `NAME=EMAIL`. With `sheets`, a name alone
+            is enough. They are remembered, and get every benchmark that has no team of its own.
+        team: People to add to the team of the pushed benchmarks, which must be in one language.
+            Nobody else gets those benchmarks. The language's later benchmarks get the same team.
+        language: Push only the benchmarks in this language.
         remove: People to remove, by name or email. Their labels are kept, and their unfinished
             items go to the others.
         raters_per_item: How many annotators label each item: a number, or "all".
@@ -114,6 +116,8 @@ def push(
     options = PushOptions(
         benchmarks=as_tuple(benchmarks),
         annotators=as_tuple(annotators),
+        team=as_tuple(team),
+        language=language,
         remove=as_tuple(remove),
         raters_per_item=raters_per_item,
         overlap=overlap,
@@ -141,11 +145,7 @@ def push_to(
     with workspace.locked():
         stored_config = read_config(workspace)
         roster = Roster(workspace)
-        config = with_design(stored_config, options)
-        batches = prepare_batches(workspace, config, options)
-        affected = benchmarks_affected_by_blinding(workspace, stored_config, options)
-        batches += prepare_reblinded_batches(workspace, config, options, affected)
-        config = with_annotators(workspace, config, roster, options, needs_email=True)
+        config, batches = prepare_push(workspace, stored_config, roster, options, to_server=True)
         if config.blind:
             # The order of the benchmarks could reveal which is which.
             batches.sort(key=lambda batch: roster.alias(batch.name))
@@ -186,14 +186,14 @@ class _Pusher:
         self.people_with_labels: set[str] = set()
         self._server = server
         self._config = config
-        self._online_raters = [rater for rater in config.annotators if server.roster.knows(rater)]
 
     def push(self, batch: Batch) -> list[PushedProject]:
         """Share out one benchmark's items, and upload each annotator's project."""
         progress(f"Pushing {batch.name}")
         server = self._server
         state = batch.state
-        state.raters = list(dict.fromkeys([*state.raters, *self._online_raters]))
+        online_raters = list(filter(server.roster.knows, self._config.team_of(batch.name)))
+        state.raters = list(dict.fromkeys([*state.raters, *online_raters]))
         log = read_log(server.workspace, batch.name, VERDICT.log_file)
         downloads = {
             rater: server.download(
@@ -212,7 +212,7 @@ class _Pusher:
         self._report_missing_workbooks(batch)
         html = {item: item_html(view) for item, view in batch.views.items()}
         projects = []
-        for rater in self._online_raters:
+        for rater in online_raters:
             if state.assigned[rater] or downloads[rater]:
                 rated_items = rated.get(rater, set())
                 projects.append(self._upload(batch, rater, downloads[rater], html, rated_items))
@@ -247,9 +247,9 @@ class _Pusher:
 
     def _report_missing_workbooks(self, batch: Batch) -> None:
         state = batch.state
-        for rater in self._config.annotators:
+        for rater in self._config.team_of(batch.name):
             new_items = set(state.assigned[rater]) - set(state.in_workbooks.get(rater, ()))
-            if new_items and rater not in self._online_raters:
+            if new_items and not self._server.roster.knows(rater):
                 note(
                     f"{batch.name}: {rater} has new items and no email. Run `qa-audit push "
                     "--sheets` to write them to a workbook."

@@ -6,23 +6,33 @@ from pathlib import Path
 
 from qa_audit.audit.load import Audit, stored_audit
 from qa_audit.campaign.batch import Batch, prepare_batches
+from qa_audit.campaign.language_teams import (
+    warn_if_adjudicator_has_other_languages,
+    with_adjudicator,
+)
+from qa_audit.campaign.options import PushOptions
 from qa_audit.campaign.renamed_people import renamed_person
 from qa_audit.campaign.server.connection import up_to_date_connection
-from qa_audit.campaign.server.download import DownloadedProject, open_session, unpulled_entries
+from qa_audit.campaign.server.download import (
+    DownloadedProject,
+    ServerSession,
+    open_session,
+    unpulled_entries,
+)
 from qa_audit.campaign.server.history import PushHistory
 from qa_audit.campaign.server.invitations import invite_team
 from qa_audit.campaign.server.upload import ProjectUploader
-from qa_audit.campaign.team import PushOptions, push_states, raters_in_logs
+from qa_audit.campaign.team import push_states, raters_in_logs
 from qa_audit.labelstudio.tasks import TaskData, item_of, remove_spare_tasks, task_data
 from qa_audit.model.arguments import as_tuple
 from qa_audit.model.consensus import RatedItem, disputed_items, latest_decisions
-from qa_audit.model.errors import InputError, count
+from qa_audit.model.errors import InputError, command_line, count, listing
 from qa_audit.model.notices import note, progress, warn
 from qa_audit.model.record import Record
 from qa_audit.model.scale import Scale
 from qa_audit.tasks.review import REVIEW
 from qa_audit.views.html import item_html, opinions_html
-from qa_audit.workspace.config import read_config
+from qa_audit.workspace.config import Config, read_config
 from qa_audit.workspace.editing import record_team
 from qa_audit.workspace.paths import Workspace
 from qa_audit.workspace.projects import write_push_state
@@ -41,22 +51,29 @@ class ReviewedBenchmark:
     project_id: int | None
     url: str | None
     shown_as: str
+    # The short name of the person who decides.
+    adjudicator: str
 
 
 @dataclass(frozen=True)
 class ReviewResult(Record):
+    # If the benchmarks have several adjudicators, this, `page` and `link` are the first one's.
     adjudicator: str
     invite_url: str | None
     page: str | None
     benchmarks: tuple[ReviewedBenchmark, ...]
     # The adjudicator's personal link. Only a server that qa-audit started has one.
     link: str | None
+    # The page and the personal link of each adjudicator, by short name.
+    pages: dict[str, str]
+    links: dict[str, str]
 
 
 def review(
     benchmarks: str | Sequence[str] = (),
     *,
     adjudicator: str | None = None,
+    language: str | None = None,
     limit: int | None = None,
     unresolved: bool = False,
     take_over: bool = False,
@@ -69,7 +86,9 @@ def review(
     Args:
         benchmarks: The names of the benchmarks to review. By default, all of them.
         adjudicator: Who decides, as `EMAIL` or `NAME=EMAIL`. By default, it is the last
-            adjudicator, or else the owner of the server's token.
+            adjudicator, or else the owner of the server's token. A language with a team of its
+            own has its own adjudicator too.
+        language: Review only the benchmarks in this language.
         limit: Send at most this many items of each benchmark.
         unresolved: Send only the items on which no label has a majority.
         take_over: Go on although another copy of the workspace has pushed changes that this one
@@ -93,7 +112,10 @@ def review(
         roster = Roster(space)
         if error := renamed_person(stored_config, roster, push_states(space, stored_config)):
             raise error
-        batches = prepare_batches(space, stored_config, PushOptions(as_tuple(benchmarks)))
+        options = PushOptions(as_tuple(benchmarks), language=language)
+        batches = prepare_batches(space, stored_config, options)
+        if not adjudicator:
+            batches = _with_an_adjudicator(stored_config, batches)
         audits = [
             stored_audit(space, stored_config, batch.name, stored_config.scale) for batch in batches
         ]
@@ -105,27 +127,70 @@ def review(
         with open_session(space, roster, up_to_date_connection(space)) as server:
             history = PushHistory(server)
             history.require_up_to_date(take_over=take_over)
-            name = adjudicator or stored_config.adjudicator or server.client.token_owner_email()
-            if not roster.knows(name):
-                earlier_raters = raters_in_logs(space, stored_config)
-                name = roster.enrol(name, earlier_raters, flag=REVIEW.person_flag)
-            config = replace(stored_config, adjudicator=name)
+            config = _with_adjudicators(server, stored_config, batches, adjudicator)
             roster.save()
             record_team(space, stored_config, config)
             uploader = ProjectUploader(server, config, REVIEW, history)
             results = tuple(
-                _send_disputes(uploader, batch, audit, name, limit, unresolved)
+                _send_disputes(
+                    uploader,
+                    batch,
+                    audit,
+                    config.adjudicator_of(batch.name) or "",
+                    limit,
+                    unresolved,
+                )
                 for batch, audit in zip(batches, audits, strict=True)
             )
             uploader.remove_duplicates()
             invitations = invite_team(server, config)
+    names = [result.adjudicator for result in results]
     return ReviewResult(
-        adjudicator=roster.email_of(name) or name,
+        adjudicator=roster.email_of(names[0]) or names[0],
         invite_url=invitations.invite_url,
-        page=invitations.pages.get(name),
+        page=invitations.pages.get(names[0]),
         benchmarks=results,
-        link=invitations.links.get(name),
+        link=invitations.links.get(names[0]),
+        pages={name: page for name, page in invitations.pages.items() if name in names},
+        links={name: link for name, link in invitations.links.items() if name in names},
     )
+
+
+def _with_an_adjudicator(config: Config, batches: Sequence[Batch]) -> list[Batch]:
+    """Leave out the benchmarks whose language has a team, but nobody to decide its disputes."""
+    lacking = [
+        batch.name
+        for batch in batches
+        if config.needs_own_adjudicator(batch.name) and not config.adjudicator_of(batch.name)
+    ]
+    if lacking:
+        cause = f"There is no adjudicator for the language of {listing(lacking)}."
+        command = command_line(["qa-audit", "review", lacking[0], "--adjudicator", "EMAIL"])
+        fix = f"Name a speaker of each language, as in `{command}`."
+        if len(lacking) == len(batches):
+            raise InputError(cause, fix=fix)
+        warn(f"{cause} {fix}")
+    return [batch for batch in batches if batch.name not in lacking]
+
+
+def _with_adjudicators(
+    server: ServerSession, config: Config, batches: Sequence[Batch], named_person: str | None
+) -> Config:
+    """Return the settings in which each of the benchmarks has an adjudicator with an account."""
+    benchmarks_by_person: dict[str, list[str]] = {}
+    for batch in batches:
+        person = named_person or config.adjudicator_of(batch.name)
+        person = person or server.client.token_owner_email()
+        benchmarks_by_person.setdefault(person, []).append(batch.name)
+    for person, benchmarks in benchmarks_by_person.items():
+        name = person
+        if not server.roster.knows(name):
+            earlier_raters = raters_in_logs(server.workspace, config)
+            name = server.roster.enrol(person, earlier_raters, flag=REVIEW.person_flag)
+        changed = [each for each in benchmarks if config.adjudicator_of(each) != name]
+        config = with_adjudicator(config, changed, name)
+    warn_if_adjudicator_has_other_languages(config, [batch.name for batch in batches])
+    return config
 
 
 def _send_disputes(
@@ -170,6 +235,7 @@ def _send_disputes(
         project_id=None,
         url=None,
         shown_as=uploader.shown_name(batch),
+        adjudicator=adjudicator,
     )
     if not to_send and not downloads[adjudicator]:
         return summary

@@ -26,7 +26,7 @@ from qa_audit.model.scale import DEFAULT_SCALE
 from qa_audit.model.view import KEY_STYLES, KeyStyle, ViewSpec
 from qa_audit.views.check import view_spec_fault
 from qa_audit.workspace.config import Config, Recipe, read_config
-from qa_audit.workspace.editing import record_benchmark, record_construction
+from qa_audit.workspace.editing import record_benchmark, record_description
 from qa_audit.workspace.paths import Workspace
 from qa_audit.workspace.projects import is_in_use
 from qa_audit.workspace.samples import write_sample
@@ -242,8 +242,7 @@ def _store_all(
                 errors[name] = error
                 continue
             benchmarks.append(_store(workspace, replace(draft, sample=drawn), change))
-            if construction:
-                record_construction(workspace, name, construction)
+            record_description(workspace, name, construction=construction)
     return tuple(benchmarks)
 
 

@@ -161,7 +161,7 @@ def _rater_status(progress: BenchmarkProgress, rater: str) -> RaterStatus:
     dates = [rating.at for rating in ratings]
     return RaterStatus(
         rater=rater,
-        active=rater in progress.owed and rater in progress.config.annotators,
+        active=rater in progress.owed and rater in progress.team,
         assigned=len(ratings) + items_left,
         rated=len(ratings),
         skipped=skipped,

@@ -64,8 +64,8 @@ class AnnotationTask(ABC):
         return None
 
     @abstractmethod
-    def current_people(self, config: Config) -> Sequence[str]:
-        """Return the short names of the people who do this task at present."""
+    def current_people(self, config: Config, benchmark: str) -> Sequence[str]:
+        """Return the short names of the people who do this task for a benchmark at present."""
 
     @abstractmethod
     def people_on_server(self, state: PushState) -> list[str]:

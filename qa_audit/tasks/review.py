@@ -40,8 +40,9 @@ class ReviewTask(AnnotationTask):
     def parse_answer(self, result: Sequence[object], scale: Scale) -> ParsedAnswer:
         return VERDICT.parse_answer(result, scale)
 
-    def current_people(self, config: Config) -> Sequence[str]:
-        return [config.adjudicator] if config.adjudicator else []
+    def current_people(self, config: Config, benchmark: str) -> Sequence[str]:
+        adjudicator = config.adjudicator_of(benchmark)
+        return [adjudicator] if adjudicator else []
 
     def people_on_server(self, state: PushState) -> list[str]:
         return state.adjudicators

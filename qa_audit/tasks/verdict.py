@@ -62,8 +62,8 @@ class VerdictTask(AnnotationTask):
 
         return score_benchmark
 
-    def current_people(self, config: Config) -> Sequence[str]:
-        return config.annotators
+    def current_people(self, config: Config, benchmark: str) -> Sequence[str]:
+        return config.team_of(benchmark)
 
     def people_on_server(self, state: PushState) -> list[str]:
         return state.raters

@@ -1,15 +1,19 @@
 """Reads a workspace's settings from qa-audit.toml."""
 
 from dataclasses import dataclass, field, fields, replace
+from itertools import chain
+from typing import Any
 
 from qa_audit.model.assignment import Design
 from qa_audit.model.errors import InputError
 from qa_audit.model.fields import as_text
+from qa_audit.model.languages import language_key, same_language
 from qa_audit.model.results import FAST_SECONDS, check_seed
 from qa_audit.model.scale import ErrorType, Scale
 from qa_audit.model.view import ViewSpec
 from qa_audit.workspace.config_file import (
     BenchmarkTable,
+    LanguageTable,
     Recipe,
     ScaleTable,
     about_column,
@@ -35,6 +39,16 @@ class Benchmark:
     design: Design | None = None
     # The benchmark's row of the catalogue, with each value as text.
     about: dict[str, str] = field(default_factory=dict)
+    # A short name for tables and figures.
+    title: str | None = None
+    language: str | None = None
+    # A trial sample, which stays out of the paper's results.
+    pilot: bool = False
+    # These two are None if the benchmark follows its language's, or the workspace's.
+    team: tuple[str, ...] | None = None
+    adjudicator: str | None = None
+    # The share of this benchmark's practice items that a newcomer must label rightly.
+    pass_mark: float | None = None
 
 
 @dataclass(frozen=True)
@@ -54,6 +68,68 @@ class Config:
     fast_seconds: float = FAST_SECONDS
     # The present name of each benchmark that was renamed after a push, by its former name.
     former_names: dict[str, str] = field(default_factory=dict)
+    languages: dict[str, LanguageTable] = field(default_factory=dict)
+    comparisons: tuple[tuple[str, ...], ...] = ()
+
+    @property
+    def main_benchmarks(self) -> list[str]:
+        """The names of the benchmarks that are not pilots."""
+        return [name for name, benchmark in self.benchmarks.items() if not benchmark.pilot]
+
+    def language_of(self, benchmark: str) -> str | None:
+        settings = self.benchmarks[benchmark]
+        return settings.language or settings.about.get("language") or self.language
+
+    def language_table(self, language: str | None) -> tuple[str | None, LanguageTable]:
+        """Return a language as the settings spell it, and its settings, which may be empty."""
+        for spelling, table in self.languages.items():
+            if same_language(spelling, language):
+                return spelling, table
+        return language, LanguageTable()
+
+    def own_team(self, benchmark: str) -> tuple[str, ...] | None:
+        """Return the team of a benchmark or of its language, or None if neither has one."""
+        team = self.benchmarks[benchmark].team
+        return self.language_table(self.language_of(benchmark))[1].team if team is None else team
+
+    def team_of(self, benchmark: str) -> tuple[str, ...]:
+        """Return who labels a benchmark: its own team, or else the workspace's annotators."""
+        team = self.own_team(benchmark)
+        return self.annotators if team is None else tuple(dict.fromkeys(team))
+
+    def adjudicator_of(self, benchmark: str) -> str | None:
+        language = self.language_of(benchmark)
+        own = self.benchmarks[benchmark].adjudicator or self.language_table(language)[1].adjudicator
+        return own or (None if self.needs_own_adjudicator(benchmark) else self.adjudicator)
+
+    def needs_own_adjudicator(self, benchmark: str) -> bool:
+        """Return whether the workspace's adjudicator may not speak this team's language."""
+        has_team = self.own_team(benchmark) is not None
+        return has_team and not same_language(self.language_of(benchmark), self.language)
+
+    @property
+    def all_annotators(self) -> tuple[str, ...]:
+        """The workspace's annotators, and the members of every team."""
+        teams = [table.team for table in self._team_tables]
+        return tuple(dict.fromkeys(chain(self.annotators, *filter(None, teams))))
+
+    @property
+    def all_adjudicators(self) -> tuple[str, ...]:
+        names = [self.adjudicator, *(table.adjudicator for table in self._team_tables)]
+        return tuple(dict.fromkeys(filter(None, names)))
+
+    @property
+    def _team_tables(self) -> list[LanguageTable | Benchmark]:
+        return [*self.languages.values(), *self.benchmarks.values()]
+
+    def with_benchmark(self, name: str, **changes: Any) -> "Config":
+        benchmark = replace(self.benchmarks[name], **changes)
+        return replace(self, benchmarks={**self.benchmarks, name: benchmark})
+
+    def with_language(self, language: str, **changes: Any) -> "Config":
+        spelling, table = self.language_table(language)
+        tables = {**self.languages, spelling or language: replace(table, **changes)}
+        return replace(self, languages=tables)
 
     def design_of(self, benchmark: str) -> Design:
         """Return how a benchmark's sample is shared among the annotators."""
@@ -100,7 +176,15 @@ def read_config(workspace: Workspace) -> Config:
         blind=settings.blind,
         adjudicator=settings.adjudicator,
         fast_seconds=settings.fast_seconds,
+        languages=settings.languages,
+        comparisons=settings.comparisons,
     )
+    if len(set(map(language_key, config.languages))) < len(config.languages):
+        raise InputError(
+            "A language has two tables, which are spelt differently.",
+            place=table_place(workspace.config, ["languages"]),
+            fix="Join them into one.",
+        )
     for name in config.benchmarks:
         config.check_new_name(name)
     check_renaming(workspace, {name: table.recipe for name, table in config.benchmarks.items()})
@@ -139,6 +223,12 @@ def _build_benchmark(table: BenchmarkTable) -> Benchmark:
         construction=table.construction,
         design=table.assignment,
         about={about_column(key): _as_cell(value) for key, value in table.about.items()},
+        title=table.title,
+        language=table.language,
+        pilot=table.pilot,
+        team=table.team,
+        adjudicator=table.adjudicator,
+        pass_mark=table.pass_mark,
     )
 
 

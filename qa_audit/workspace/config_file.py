@@ -31,6 +31,8 @@ from qa_audit.workspace.validation import (
 
 _IS_CONSTRUCTION = Rule(f"one of {listing(CONSTRUCTIONS)}", lambda value: value in CONSTRUCTIONS)
 _NOT_NEGATIVE = Rule("a number, 0 or more", lambda value: 0 <= value < math.inf)
+_IS_SHARE = Rule("a share from 0 to 1, such as 0.8", lambda value: 0 <= value <= 1)
+_IS_PAIR = Rule("a list of two benchmarks", lambda value: len(value) == 2)
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,17 @@ class Recipe:
     skip_rows: int | None = None
     item_per: str | None = None
     answers: str | None = None
+    # The benchmarks whose sampled items are not drawn again.
+    exclude: tuple[str, ...] = ()
+    # The columns that identify an item in every language, or `row`.
+    parallel: str | None = None
+    # The benchmarks with the same name here are drawn together, and their items are paired.
+    parallel_set: str | None = None
+    # True if the benchmark joined its set after work had begun, and so has no say in the draw.
+    joined_later: bool | None = None
+    # The text that was translated: a source, a configuration or a value of `language_column`.
+    original: str | None = None
+    language_column: str | None = None
 
 
 @dataclass(frozen=True)
@@ -61,10 +74,24 @@ class BenchmarkTable(Recipe):
     """[benchmarks.NAME]"""
 
     construction: Annotated[str | None, _IS_CONSTRUCTION] = None
+    title: str | None = None
+    language: str | None = None
+    pilot: bool = False
+    team: tuple[str, ...] | None = None
+    adjudicator: str | None = None
+    pass_mark: Annotated[float | None, _IS_SHARE] = None
     assignment: Design | None = None
     # The keys are the catalogue's columns. Any value is allowed, since it is read as a cell.
     about: dict[str, Any] = field(default_factory=dict)
     view: ViewSpec | None = None
+
+
+@dataclass(frozen=True)
+class LanguageTable:
+    """[languages.TAG]"""
+
+    team: tuple[str, ...] | None = None
+    adjudicator: str | None = None
 
 
 @dataclass(frozen=True)
@@ -89,7 +116,10 @@ class ConfigFile:
     adjudicator: str | None = None
     blind: bool = False
     fast_seconds: Annotated[float, _NOT_NEGATIVE] = FAST_SECONDS
+    # Each comparison that `compare` was asked for, as the names of its two benchmarks.
+    comparisons: tuple[Annotated[tuple[str, ...], _IS_PAIR], ...] = ()
     assignment: Design = field(default_factory=Design)
+    languages: dict[str, LanguageTable] = field(default_factory=dict)
     scale: ScaleTable = field(default_factory=ScaleTable)
     benchmarks: dict[str, BenchmarkTable] = field(default_factory=dict)
 

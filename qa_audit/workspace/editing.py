@@ -27,10 +27,22 @@ def record_benchmark(
             _update_table(table.setdefault("view", tomlkit.table()), asdict(view))
 
 
-def record_construction(workspace: Workspace, name: str, construction: str) -> None:
-    """Set how a benchmark was made, such as `native` or `machine-translated`."""
+def record_description(workspace: Workspace, name: str, **settings: str | bool | None) -> None:
+    """Set what the user said about a benchmark, such as its language. None changes nothing."""
+    given = {key: value for key, value in settings.items() if value}
+    if given:
+        with _editing(workspace) as document:
+            _update_table(document["benchmarks"][name], given)
+
+
+def record_comparison(workspace: Workspace, first: str, second: str) -> None:
+    """Add two benchmarks to the comparisons. The same two in the other order are replaced."""
     with _editing(workspace) as document:
-        _update_table(document["benchmarks"][name], {"construction": construction})
+        pairs = document.setdefault("comparisons", tomlkit.array().multiline(True))
+        if [second, first] in pairs:
+            pairs.remove([second, first])
+        if [first, second] not in pairs:
+            pairs.append([first, second])
 
 
 def record_setting(workspace: Workspace, key: str, value: str) -> None:
@@ -42,8 +54,7 @@ def record_setting(workspace: Workspace, key: str, value: str) -> None:
 def record_team(workspace: Workspace, before: Config, after: Config) -> None:
     """Write what has changed about who labels and how the work is shared."""
     with _editing(workspace) as document:
-        if after.annotators != before.annotators:
-            _update_annotators(document, before.annotators, after.annotators)
+        _update_names(document, "annotators", before.annotators, after.annotators)
         if after.blind != before.blind:
             _update_table(document, {"blind": after.blind})
         if after.adjudicator != before.adjudicator:
@@ -52,6 +63,15 @@ def record_team(workspace: Workspace, before: Config, after: Config) -> None:
         for name, benchmark in after.benchmarks.items():
             table = document["benchmarks"][name]
             _update_design(table, before.benchmarks[name].design, benchmark.design)
+            _update_names(table, "team", before.benchmarks[name].team, benchmark.team)
+            _update_table(
+                table, {"adjudicator": benchmark.adjudicator, "pass_mark": benchmark.pass_mark}
+            )
+        for language, people in after.languages.items():
+            languages = document.setdefault("languages", tomlkit.table(is_super_table=True))
+            table = languages.setdefault(language, tomlkit.table())
+            _update_names(table, "team", before.language_table(language)[1].team, people.team)
+            _update_table(table, {"adjudicator": people.adjudicator})
 
 
 def record_scale(workspace: Workspace, scale: Scale) -> None:
@@ -62,16 +82,20 @@ def record_scale(workspace: Workspace, scale: Scale) -> None:
         _update_table(document.setdefault("scale", tomlkit.table()), settings)
 
 
-def _update_annotators(document: Any, before: tuple[str, ...], after: tuple[str, ...]) -> None:
-    """Edit the list of annotators in place, which keeps the comments beside their names."""
-    names = document.get("annotators")
+def _update_names(
+    table: Any, key: str, before: tuple[str, ...] | None, after: tuple[str, ...] | None
+) -> None:
+    """Edit a list of people in place, which keeps the comments beside their names."""
+    if after == before or after is None:
+        return
+    names = table.get(key)
     if not isinstance(names, list):
-        document["annotators"] = list(after)
+        table[key] = list(after)
         return
     leavers = [name for name in names if str(name) not in after]
     for name in leavers:
         names.remove(name)
-    names.extend(name for name in after if name not in before)
+    names.extend(name for name in after if name not in (before or ()))
 
 
 def _update_design(table: Any, before: Design | None, after: Design | None) -> None:

@@ -207,7 +207,7 @@ class Roster:
         stem = re.sub(r"[^\w.-]+", "-", email.partition("@")[0]).strip(".-")[:32] or "rater"
         namesake = _same_name(stem, other_raters)
         if namesake and not _same_name(stem, self._names()):
-            command = "push" if flag == "--annotator" else "review"
+            command = "review" if flag == "--adjudicator" else "push"
             raise InputError(
                 f"The workspace already has ratings by someone called {namesake}.",
                 fix=f"If this is the same person, run `qa-audit {command} {flag} {stem}={email}`. "

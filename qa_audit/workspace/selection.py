@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from qa_audit.model.arguments import as_tuple
 from qa_audit.model.errors import InputError, listing
+from qa_audit.model.languages import same_language
 from qa_audit.workspace.config import Config
 
 
@@ -21,3 +22,16 @@ def chosen_benchmarks(config: Config, names: str | Sequence[str]) -> list[str]:
             "The workspace has no benchmarks.", fix="Run `qa-audit sample FILE` to add one."
         )
     return list(dict.fromkeys(as_tuple(names) or config.benchmarks))
+
+
+def benchmarks_in_language(config: Config, names: Sequence[str], language: str) -> list[str]:
+    """Return those of the benchmarks that are in this language."""
+    chosen = [name for name in names if same_language(config.language_of(name), language)]
+    if not chosen:
+        languages = dict.fromkeys(filter(None, map(config.language_of, names)))
+        raise InputError(
+            f"None of these benchmarks is in the language {language}: {listing(names)}.",
+            fix=f"Their languages are: {listing(languages, 60) or 'not stated'}. To state one, "
+            "run `qa-audit sample BENCHMARK --language TAG`.",
+        )
+    return chosen

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from qa_audit.campaign.batch import Batch, prepare_batches, prepare_reblinded_batches
+from qa_audit.campaign.batch import Batch, prepare_push
 from qa_audit.campaign.blinding import benchmarks_affected_by_blinding, shown_name
 from qa_audit.campaign.offline.workbook import SheetBenchmark, annotator_workbook
-from qa_audit.campaign.team import PushOptions, people_on_server, with_annotators, with_design
+from qa_audit.campaign.options import PushOptions
+from qa_audit.campaign.team import people_on_server
 from qa_audit.model.errors import listing
 from qa_audit.model.log import items_by_rater
 from qa_audit.model.notices import note, warn
@@ -33,12 +34,8 @@ def push_sheets(workspace: Workspace, options: PushOptions) -> list[PushedSheet]
     with workspace.locked():
         stored_config = read_config(workspace)
         roster = Roster(workspace)
-        config = with_design(stored_config, options)
-        batches = prepare_batches(workspace, config, options)
+        config, batches = prepare_push(workspace, stored_config, roster, options, to_server=False)
         affected = benchmarks_affected_by_blinding(workspace, stored_config, options)
-        in_workbooks = [name for name, state in affected.items() if state.in_workbooks]
-        batches += prepare_reblinded_batches(workspace, config, options, in_workbooks)
-        config = with_annotators(workspace, config, roster, options, needs_email=False)
         roster.save()
         record_team(workspace, stored_config, config)
         if on_server := [name for name, state in affected.items() if people_on_server(state)]:
@@ -46,7 +43,7 @@ def push_sheets(workspace: Workspace, options: PushOptions) -> list[PushedSheet]
                 "--sheets does not reach the server. Run `qa-audit push` to change the blinding "
                 f"of {listing(on_server)} there too."
             )
-        leavers = set(stored_config.annotators) - set(config.annotators)
+        leavers = set(stored_config.all_annotators) - set(config.all_annotators)
         if any(leavers.intersection(batch.state.raters) for batch in batches):
             warn(
                 "--sheets does not reach the server. Run `qa-audit push` to end the leaver's link."
@@ -69,12 +66,14 @@ def _recipients(
     config: Config, roster: Roster, options: PushOptions, batches: Sequence[Batch]
 ) -> list[str]:
     """Return who gets a workbook. People on a server do only if named, or if nobody else would."""
-    named = {roster.name_of(person.rpartition("=")[2]) or person for person in options.annotators}
+    people = [*options.annotators, *options.team]
+    named = {roster.name_of(person.rpartition("=")[2]) or person for person in people}
+    raters = list(dict.fromkeys(rater for batch in batches for rater in config.team_of(batch.name)))
     on_server: set[str] = set()
     for batch in batches:
         on_server |= set(batch.state.raters) - batch.state.in_workbooks.keys()
-    recipients = [rater for rater in config.annotators if rater in named or rater not in on_server]
-    recipients = recipients or list(config.annotators)
+    recipients = [rater for rater in raters if rater in named or rater not in on_server]
+    recipients = recipients or raters
     if on_server.intersection(recipients):
         warn(
             "The workbooks also hold items that were labelled on the server but not pulled. To "
@@ -88,6 +87,7 @@ def _share_out(
 ) -> dict[str, SheetBenchmark]:
     """Share out a benchmark, and return a sheet for each recipient who has items to rate."""
     state = batch.state
+    recipients = [rater for rater in recipients if rater in config.team_of(batch.name)]
     rated = items_by_rater(read_log(workspace, batch.name, VERDICT.log_file))
     # We cannot see what has been done on the server, so all the items there count as begun.
     begun = {rater: state.assigned.get(rater, ()) for rater in state.raters}

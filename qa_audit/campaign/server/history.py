@@ -96,12 +96,14 @@ class PushHistory:
     def _design_hash(
         self, task: AnnotationTask, batch: Batch, config: Config, choices: object
     ) -> str:
-        team = {*config.annotators, config.adjudicator or ""}
+        annotators = config.team_of(batch.name)
+        adjudicator = config.adjudicator_of(batch.name)
+        team = {*annotators, adjudicator or ""}
         return digest(
             {
                 "choices": choices,
-                "annotators": config.annotators,
-                "adjudicator": config.adjudicator,
+                "annotators": annotators,
+                "adjudicator": adjudicator,
                 "accounts": {name: self._server.roster.fingerprints_of(name) for name in team},
                 "design": asdict(config.design_of(batch.name)),
                 "blind": config.blind,

@@ -124,7 +124,7 @@ def _members(
     members = {
         name: Member(name, roster.emails_of(name), grants=[], new_link=name in new_links)
         for name in current_team(config)
-        if roster.knows(name) or name == config.adjudicator
+        if roster.knows(name) or name in config.all_adjudicators
     }
     # A clone of the workspace has no emails, but it recognises those of the server's accounts.
     for email in emails_on_server:
@@ -155,7 +155,7 @@ def _grants(
     # A dispute that was decided elsewhere is removed from the project, so it needs no listing.
     log = [] if task.settles_disputes else read_log(server.workspace, benchmark, task.log_file)
     answers = current_ratings(log)
-    for name in task.current_people(config):
+    for name in task.current_people(config, benchmark):
         identity = server.identity(task, benchmark, name)
         matches = identity.matching_projects(projects, task.known_projects(state, name))
         if matches:

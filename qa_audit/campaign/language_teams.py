@@ -1,0 +1,159 @@
+"""Giving benchmarks a team and an adjudicator of their own, and keeping languages apart."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+from qa_audit.model.errors import InputError, command_line, listing
+from qa_audit.model.languages import language_key, same_language
+from qa_audit.model.notices import note, warn
+from qa_audit.workspace.config import Config
+from qa_audit.workspace.paths import CONFIG, Workspace
+from qa_audit.workspace.projects import PushState, read_push_state
+
+
+def one_language(config: Config, benchmarks: Sequence[str], flag: str) -> str | None:
+    """Return the language that all these benchmarks have, or refuse the flag."""
+    languages = {language_key(config.language_of(name)): name for name in reversed(benchmarks)}
+    if len(languages) > 1:
+        described = [_with_language(config, name) for name in reversed(languages.values())]
+        raise InputError(
+            f"{flag} is for one language, but these benchmarks differ: {listing(described)}.",
+            fix="Run the command once for each language. Name its benchmarks, or give --language.",
+        )
+    return config.language_of(benchmarks[0])
+
+
+def with_team_members(
+    workspace: Workspace, config: Config, benchmarks: Sequence[str], members: Sequence[str]
+) -> Config:
+    """Return the settings with the people of --team added to the teams of these benchmarks.
+
+    The team is stored for the whole language where that changes no other pushed benchmark, so
+    that the language's later benchmarks go to the same people.
+    """
+    language = one_language(config, benchmarks, "--team")
+    language_team = config.language_table(language)[1].team
+    followers = _followers(config, language)
+    pushed = {name for name in followers if read_push_state(workspace, name)}
+    named = [name for name in benchmarks if name in followers]
+    is_known_team = bool(pushed) or set(members) >= set(language_team or ())
+    if language and named and pushed <= set(named) and is_known_team:
+        team = _joined(language_team, members)
+        if team != language_team:
+            note(f"The team for {language} is now {listing(team, 30)}.")
+        config = config.with_language(language, team=team)
+        benchmarks = [name for name in benchmarks if name not in named]
+    for name in benchmarks:
+        earlier = config.own_team(name) if name in pushed else config.benchmarks[name].team
+        team = _joined(earlier, members)
+        if team != config.own_team(name):
+            note(f"The team of {name} is now {listing(team, 30)}.")
+            config = config.with_benchmark(name, team=team)
+    return config
+
+
+def _followers(config: Config, language: str | None) -> list[str]:
+    """Return the benchmarks in a language that have no list of people of their own."""
+    return [
+        name
+        for name, benchmark in config.benchmarks.items()
+        if benchmark.team is None and same_language(config.language_of(name), language)
+    ]
+
+
+def _joined(team: Sequence[str] | None, members: Sequence[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys([*(team or ()), *members]))
+
+
+def without_people(config: Config, leavers: Collection[str]) -> Config:
+    """Return the settings in which these people neither label nor adjudicate anything."""
+
+    def remaining(team: tuple[str, ...] | None, adjudicator: str | None) -> dict[str, object]:
+        return {
+            "team": team and tuple(name for name in team if name not in leavers),
+            "adjudicator": None if adjudicator in leavers else adjudicator,
+        }
+
+    for name, benchmark in config.benchmarks.items():
+        config = config.with_benchmark(name, **remaining(benchmark.team, benchmark.adjudicator))
+    for language, table in config.languages.items():
+        config = config.with_language(language, **remaining(table.team, table.adjudicator))
+    return replace(
+        config,
+        annotators=tuple(name for name in config.annotators if name not in leavers),
+        adjudicator=None if config.adjudicator in leavers else config.adjudicator,
+    )
+
+
+def with_adjudicator(config: Config, benchmarks: Sequence[str], person: str) -> Config:
+    """Return the settings in which this person decides the disputes of these benchmarks."""
+    if any(map(config.needs_own_adjudicator, benchmarks)):
+        one_language(config, benchmarks, "--adjudicator")
+    for name in benchmarks:
+        language = config.language_of(name)
+        table = config.language_table(language)[1]
+        if config.benchmarks[name].adjudicator:
+            config = config.with_benchmark(name, adjudicator=person)
+        elif language and (table.adjudicator or config.needs_own_adjudicator(name)):
+            config = config.with_language(language, adjudicator=person)
+        elif config.own_team(name) is not None:
+            config = config.with_benchmark(name, adjudicator=person)
+        else:
+            config = replace(config, adjudicator=person)
+    return config
+
+
+def strangers_to_language(
+    workspace: Workspace, config: Config, benchmark: str, pushed_with: Collection[str]
+) -> dict[str, str]:
+    """Return the workspace's annotators who would get this benchmark and have another language.
+
+    Each comes with that language. `pushed_with` are the benchmarks in the same push. People who
+    have this benchmark already are left out, and so are the members of a team for its language.
+    """
+    language = config.language_of(benchmark)
+    if not language or config.own_team(benchmark) is not None:
+        return {}
+    has_it = (read_push_state(workspace, benchmark) or PushState([])).active
+    speakers = config.language_table(language)[1].team or ()
+    strangers: dict[str, str] = {}
+    for other in config.benchmarks:
+        other_language = config.language_of(other)
+        if not other_language or same_language(language, other_language):
+            continue
+        has_team = config.own_team(other) is not None
+        if has_team or other in pushed_with or read_push_state(workspace, other):
+            for person in config.team_of(other):
+                if person in config.annotators and person not in (*has_it, *speakers):
+                    strangers.setdefault(person, other_language)
+    return strangers
+
+
+def warn_of_other_languages(workspace: Workspace, config: Config, pushed: Sequence[str]) -> None:
+    for name in pushed:
+        if strangers := strangers_to_language(workspace, config, name, pushed):
+            people = [f"{person} ({language})" for person, language in strangers.items()]
+            warn(
+                f"{_with_language(config, name)} goes to all the workspace's annotators, including "
+                f"people who have work in another language: {listing(people)}. To give it to "
+                f"its own speakers instead, run `{command_for_team(name)}`."
+            )
+
+
+def warn_if_adjudicator_has_other_languages(config: Config, benchmarks: Sequence[str]) -> None:
+    shared = [name for name in benchmarks if config.adjudicator_of(name) == config.adjudicator]
+    languages = {language_key(config.language_of(name)) for name in shared} - {None}
+    if len(languages) > 1:
+        warn(
+            f"{config.adjudicator} gets disputes in several languages: "
+            f"{listing(sorted(map(str, languages)))}. To change that, set `adjudicator` in each "
+            f"language's table, such as [languages.{min(map(str, languages))}], in {CONFIG}."
+        )
+
+
+def command_for_team(benchmark: str) -> str:
+    return command_line(["qa-audit", "push", benchmark, "--team", "EMAIL"])
+
+
+def _with_language(config: Config, benchmark: str) -> str:
+    return f"{benchmark} (in {config.language_of(benchmark) or 'no stated language'})"

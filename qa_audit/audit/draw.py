@@ -1,8 +1,10 @@
 """Drawing one benchmark's sample by its recipe."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
 
+from qa_audit.audit.exclusion import Exclusion
 from qa_audit.audit.sources import Identity
 from qa_audit.model.conditions import Condition
 from qa_audit.model.errors import InputError, count, listing
@@ -45,46 +47,108 @@ def check_recipe(name: str, recipe: Recipe) -> None:
         )
 
 
+@dataclass(frozen=True)
+class DrawnRows:
+    items: tuple[Item, ...]
+    source_rows: int
+    population: int
+    # The stratum of each row that could be drawn, and of each that was. Both may be empty.
+    strata: Sequence[str]
+    drawn_strata: Sequence[str]
+
+
 def draw_sample(
-    name: str, recipe: Recipe, source: Source, identity: Callable[[], Identity], default_seed: int
+    name: str,
+    recipe: Recipe,
+    source: Source,
+    identity: Callable[[], Identity],
+    default_seed: int,
+    exclusion: Exclusion,
 ) -> Sample:
     """Draw a benchmark's items, and return them with their manifest."""
     progress(f"Reading {name}")
-    eligible_rows, source_rows, strata = _eligible_rows(name, recipe, source)
-    population = _population(name, recipe, len(eligible_rows))
-    positions: Sequence[int]
-    if recipe.all:
-        rule = "all"
-        seed = None
-        positions = range(len(eligible_rows))
-    else:
-        rule = "fixed-n" if recipe.n else RULE
-        seed = check_seed(default_seed if recipe.seed is None else recipe.seed)
-        size = recipe.n or sample_size(population)
-        positions = stratified_draw(strata, size, seed) if strata else draw(population, size, seed)
-    _warn_about_size(name, recipe, len(positions), population)
-
+    rows, source_rows, strata = _eligible_rows(name, recipe, source)
+    population = population_of(name, recipe, len(rows))
     progress(f"Taking the sample from {name}")
-    drawn_rows = [eligible_rows[position] for position in positions]
-    items = tuple(map(Item.from_row, drawn_rows, source.take(drawn_rows)))
+    skipped: set[int] = set()
+    # Only the rows that are drawn are read, so excluded items are found draw by draw.
+    while True:
+        positions = choose_positions(recipe, len(rows), population, strata, default_seed, skipped)
+        drawn_rows = [rows[position] for position in positions]
+        items = tuple(map(Item.from_row, drawn_rows, source.take(drawn_rows)))
+        excluded = {
+            position
+            for position, item in zip(positions, items, strict=True)
+            if exclusion.covers(item.fields)
+        }
+        if not excluded:
+            break
+        skipped |= excluded
+    drawn_strata = [strata[position] for position in positions] if strata else []
+    drawn = DrawnRows(items, source_rows, population, strata, drawn_strata)
+    return finish_sample(name, recipe, source, identity, drawn, default_seed)
+
+
+def choose_positions(
+    recipe: Recipe,
+    row_count: int,
+    population: int,
+    strata: Sequence[str],
+    default_seed: int,
+    skipped: Collection[int],
+) -> list[int]:
+    """Return the positions of the rows to take, in the order drawn."""
+    if len(skipped) == row_count:
+        raise InputError(
+            "No item is left to draw, because --exclude keeps them all out.",
+            fix="Leave out --exclude, or use a smaller pilot.",
+        )
+    seed = _seed(recipe, default_seed)
+    if seed is None:
+        return [position for position in range(row_count) if position not in skipped]
+    size = recipe.n or sample_size(population)
+    if strata:
+        return stratified_draw(strata, size, seed, skipped)
+    return draw(row_count, size, seed, skipped)
+
+
+def _seed(recipe: Recipe, default_seed: int) -> int | None:
+    if recipe.all:
+        return None
+    return check_seed(default_seed if recipe.seed is None else recipe.seed)
+
+
+def finish_sample(
+    name: str,
+    recipe: Recipe,
+    source: Source,
+    identity: Callable[[], Identity],
+    drawn: DrawnRows,
+    default_seed: int,
+) -> Sample:
+    """Say what was read and drawn, and add the manifest."""
+    items = drawn.items
+    _warn_about_size(name, recipe, len(items), drawn.population)
     columns = list(dict.fromkeys(column for item in items for column in item.fields))
     _check_column_names(columns, source.place)
-    note(f"{name}: read {count(source_rows, 'row')} with the columns {listing(columns, 30)}.")
+    note(f"{name}: read {count(drawn.source_rows, 'row')} with the columns {listing(columns, 30)}.")
     if recipe.item_per is None:
         _warn_about_passages(name, items)
+    rule = "fixed-n" if recipe.n else RULE
     manifest = Manifest(
         name=name,
         source={"location": recipe.source, **identity()},
         where=list(recipe.where),
-        source_rows=source_rows,
-        population=population,
+        source_rows=drawn.source_rows,
+        population=drawn.population,
         items=len(items),
-        rule=rule,
-        seed=seed,
+        rule="all" if recipe.all else rule,
+        seed=_seed(recipe, default_seed),
         stratify=recipe.stratify,
-        strata=_describe_strata(name, strata, positions),
+        strata=_describe_strata(name, drawn.strata, drawn.drawn_strata),
         class_names=source.class_names,
         encoding=source.encoding,
+        excluded=list(recipe.exclude),
     )
     return Sample(manifest, items)
 
@@ -116,7 +180,7 @@ def _eligible_rows(
     return rows, total, strata
 
 
-def _population(name: str, recipe: Recipe, row_count: int) -> int:
+def population_of(name: str, recipe: Recipe, row_count: int) -> int:
     if recipe.population is None:
         return row_count
     if recipe.population < row_count:
@@ -161,6 +225,11 @@ def _warn_about_size(name: str, recipe: Recipe, size: int, population: int) -> N
             f"{name}: taking these {count(population, 'row')} as the whole benchmark. "
             "If they are a sample of a larger one, give its size with --population."
         )
+    elif recipe.n is not None and size < recipe.n:
+        warn(f"{name}: only {count(size, 'item')} could be drawn.")
+
+
+def warn_if_small(name: str, recipe: Recipe, size: int, population: int) -> None:
     if size < min(SMALL_SAMPLE, population):
         advice = "" if recipe.all else f" To draw more, give --n {min(population, 100)}."
         warn(
@@ -176,18 +245,18 @@ def _warn_about_size(name: str, recipe: Recipe, size: int, population: int) -> N
 
 
 def _describe_strata(
-    name: str, strata: Sequence[str], positions: Sequence[int]
+    name: str, strata: Sequence[str], drawn_strata: Sequence[str]
 ) -> dict[str, dict[str, int]]:
     """Return each stratum's size and number of drawn items, and report strata that got none."""
     if not strata:
         return {}
     sizes = Counter(strata)
-    drawn = Counter(strata[position] for position in positions)
+    drawn = Counter(drawn_strata)
     missed = sorted(sizes.keys() - drawn.keys())
     missed_share = sum(sizes[stratum] for stratum in missed) / len(strata)
     if missed_share > _MAX_MISSED_SHARE:
         raise InputError(
-            f"There are {len(sizes):,} strata for {count(len(positions), 'item')}, so "
+            f"There are {len(sizes):,} strata for {count(len(drawn_strata), 'item')}, so "
             f"{missed_share:.0%} of the benchmark could never be drawn.",
             place=name,
             fix="Raise --n, or stratify by a column with fewer values.",

@@ -4,7 +4,10 @@ import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from qa_audit.campaign.language_teams import command_for_team, strangers_to_language
+from qa_audit.campaign.language_teams import (
+    benchmarks_without_speakers,
+    command_for_team,
+)
 from qa_audit.campaign.progress import BenchmarkProgress
 from qa_audit.campaign.renamed_people import renamed_person
 from qa_audit.campaign.server.history import BEHIND, CATCH_UP, PushHistory
@@ -17,11 +20,9 @@ from qa_audit.campaign.server.local import (
 )
 from qa_audit.campaign.team import push_states
 from qa_audit.model.errors import count, listing
-from qa_audit.model.languages import language_key
 from qa_audit.workspace.config import Config
 from qa_audit.workspace.paths import CONFIG, Workspace
 from qa_audit.workspace.roster import Roster
-from qa_audit.workspace.samples import has_sample
 
 
 @dataclass(frozen=True)
@@ -83,7 +84,7 @@ def _advice_to_push(
     sheets = " --sheets" if uses_workbooks and not uses_server else ""
     if server_is_stopped and not sheets:
         return Advice("qa-audit server start", f"{need} Start the server first.")
-    if teamless := _benchmarks_without_speakers(benchmark.workspace, config):
+    if teamless := benchmarks_without_speakers(benchmark.workspace, config):
         return Advice(
             command_for_team(teamless[0]) + sheets,
             f"There is no team for the language of {listing(teamless)}. Name the people who speak "
@@ -92,18 +93,6 @@ def _advice_to_push(
     if not benchmark.team and not sheets:
         return Advice("qa-audit push --annotator EMAIL", need)
     return Advice(f"qa-audit push{sheets}", need)
-
-
-def _benchmarks_without_speakers(workspace: Workspace, config: Config) -> list[str]:
-    """Return the benchmarks that a plain `push` would give to nobody, or to the wrong people."""
-    names = [name for name in config.benchmarks if has_sample(workspace, name)]
-    has_languages = len({language_key(config.language_of(name)) for name in names}) > 1
-    return [
-        name
-        for name in names
-        if (not config.team_of(name) and (has_languages or config.own_team(name) is not None))
-        or strangers_to_language(workspace, config, name, names)
-    ]
 
 
 def _advice_to_wait(

@@ -9,6 +9,7 @@ from qa_audit.model.notices import note, warn
 from qa_audit.workspace.config import Config
 from qa_audit.workspace.paths import CONFIG, Workspace
 from qa_audit.workspace.projects import PushState, read_push_state
+from qa_audit.workspace.samples import has_sample
 
 
 def one_language(config: Config, benchmarks: Sequence[str], flag: str) -> str | None:
@@ -127,6 +128,18 @@ def strangers_to_language(
                 if person in config.annotators and person not in (*has_it, *speakers):
                     strangers.setdefault(person, other_language)
     return strangers
+
+
+def benchmarks_without_speakers(workspace: Workspace, config: Config) -> list[str]:
+    """Return the benchmarks that a plain `push` would give to nobody, or to the wrong people."""
+    names = [name for name in config.benchmarks if has_sample(workspace, name)]
+    has_languages = len({language_key(config.language_of(name)) for name in names}) > 1
+    return [
+        name
+        for name in names
+        if (not config.team_of(name) and (has_languages or config.own_team(name) is not None))
+        or strangers_to_language(workspace, config, name, names)
+    ]
 
 
 def warn_of_other_languages(workspace: Workspace, config: Config, pushed: Sequence[str]) -> None:

@@ -57,16 +57,16 @@ SkipRows = Annotated[
         metavar="N", min=0, help="Skip this many rows above the table.", rich_help_panel=_OPENING
     ),
 ]
-_HUB = "Hugging Face datasets"
+HUB = "Hugging Face datasets"
 HubConfig = Annotated[
-    str | None, Option(metavar="NAME", help="The dataset's configuration.", rich_help_panel=_HUB)
+    str | None, Option(metavar="NAME", help="The dataset's configuration.", rich_help_panel=HUB)
 ]
 Split = Annotated[
-    str | None, Option(metavar="NAME", help="The split, such as test.", rich_help_panel=_HUB)
+    str | None, Option(metavar="NAME", help="The split, such as test.", rich_help_panel=HUB)
 ]
 Revision = Annotated[
     str | None,
-    Option(metavar="NAME", help="The commit, tag or branch to read.", rich_help_panel=_HUB),
+    Option(metavar="NAME", help="The commit, tag or branch to read.", rich_help_panel=HUB),
 ]
 Where = Annotated[
     list[str] | None,
@@ -98,6 +98,9 @@ ItemPer = Annotated[
         help="What one item is: a line of plain text, a block of lines that ends at an empty "
         "line, or a passage with all its questions. Give line, block or passage.",
     ),
+]
+Title = Annotated[
+    str | None, Option(metavar="TEXT", help="A short name for the benchmark in tables and figures.")
 ]
 OneSheet = Annotated[str | None, Option(metavar="NAME", help="The sheet to read from a workbook.")]
 Map = Annotated[

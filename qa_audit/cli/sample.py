@@ -12,11 +12,14 @@ from qa_audit.cli.item import print_item
 from qa_audit.cli.options import Construction, Json, WorkspaceDir
 from qa_audit.cli.tables import print_table
 from qa_audit.cli.terminal import can_ask, console, run, say, text
+from qa_audit.model.errors import command_line, listing
 
 if TYPE_CHECKING:
     from qa_audit.steps.init import InitResult
     from qa_audit.steps.sample import SampleResult
 
+_LANGUAGES = "Several languages"
+_ROUNDS = "Rounds"
 _KEY_DESCRIPTIONS = {
     "letters": "letters",
     "from-0": "counted from 0",
@@ -79,6 +82,57 @@ def sample(
     keys: options.Keys = None,
     answers: options.Answers = None,
     construction: Construction = None,
+    title: options.Title = None,
+    language: Annotated[
+        list[str] | None,
+        Option(
+            metavar="TAG",
+            help="The language, such as de. Give it once for all sources, or once for each.",
+            rich_help_panel=_LANGUAGES,
+        ),
+    ] = None,
+    parallel: Annotated[
+        str | None,
+        Option(
+            metavar="KEY",
+            help="Draw the same items in every language. KEY is the column that identifies an "
+            "item, or the word row.",
+            rich_help_panel=_LANGUAGES,
+        ),
+    ] = None,
+    language_column: Annotated[
+        str | None,
+        Option(
+            metavar="COL",
+            help="With --parallel, the column that says which language a row is in.",
+            rich_help_panel=_LANGUAGES,
+        ),
+    ] = None,
+    original: Annotated[
+        str | None,
+        Option(
+            metavar="FILE",
+            help="Show the text that was translated beside each item. Name a file, or a "
+            "configuration or a language of the source.",
+            rich_help_panel=_LANGUAGES,
+        ),
+    ] = None,
+    pilot: Annotated[
+        bool,
+        Option(
+            "--pilot",
+            help="Mark a trial sample, which stays out of the paper's results.",
+            rich_help_panel=_ROUNDS,
+        ),
+    ] = False,
+    exclude: Annotated[
+        list[str] | None,
+        Option(
+            metavar="BENCHMARK",
+            help="Do not draw the items of this benchmark or parallel set. You can repeat it.",
+            rich_help_panel=_ROUNDS,
+        ),
+    ] = None,
     stratify: Annotated[
         str | None,
         Option(
@@ -92,7 +146,14 @@ def sample(
     header: options.Header = None,
     skip_rows: options.SkipRows = None,
     item_per: options.ItemPer = None,
-    config: options.HubConfig = None,
+    config: Annotated[
+        list[str] | None,
+        Option(
+            metavar="NAME",
+            help="The dataset's configuration. With --parallel, repeat it for each language.",
+            rich_help_panel=options.HUB,
+        ),
+    ] = None,
     split: options.Split = None,
     revision: options.Revision = None,
     workspace: WorkspaceDir = None,
@@ -122,6 +183,13 @@ def sample(
             item_per=item_per,
             answers=answers,
             construction=construction,
+            title=title,
+            language=language or (),
+            parallel=parallel,
+            language_column=language_column,
+            original=original,
+            pilot=pilot,
+            exclude=exclude or (),
         ),
         lambda result: _show_sample(result, workspace),
         json,
@@ -131,11 +199,25 @@ def sample(
     for benchmark in result.benchmarks:
         if benchmark.needs_keys and can_ask():
             _ask_keys(benchmark.name, workspace)
+    if teamless := _without_a_team(workspace):
+        start = "" if _has_a_server(workspace) else "`qa-audit server start`, then "
+        push = command_line(["qa-audit", "push", teamless, "--team", "EMAIL", "--team", "EMAIL"])
+        say(f"Next: {start}`{push}`, and the same for each other language.")
+        return
     if _has_a_server(workspace):
         say("Next: `qa-audit push`.")
         return
     say("Next: `qa-audit server start`, then `qa-audit push --annotator EMAIL --annotator EMAIL`.")
     say("To work in spreadsheets, with no server: `qa-audit push --sheets --annotator NAME`.")
+
+
+def _without_a_team(workspace: Path | None) -> str | None:
+    from qa_audit.campaign.language_teams import benchmarks_without_speakers
+    from qa_audit.workspace.config import read_config
+    from qa_audit.workspace.paths import Workspace
+
+    space = Workspace.open(workspace)
+    return next(iter(benchmarks_without_speakers(space, read_config(space))), None)
 
 
 def _has_a_server(workspace: Path | None) -> bool:
@@ -178,26 +260,28 @@ def _show_sample(result: "SampleResult", workspace: Path | None) -> None:
 
     if not result.benchmarks:
         return
-    print_table(
-        ["Benchmark", "N", "n", "Shown as", "Sample"],
-        [
-            (
-                benchmark.name,
-                benchmark.population,
-                benchmark.items,
-                benchmark.view["kind"],
-                benchmark.change,
-            )
-            for benchmark in result.benchmarks
-        ],
-        left=(0, 3, 4),
-    )
+    headers = ["Benchmark", "N", "n", "Shown as", "Sample"]
+    rows = [
+        [row.name, row.population, row.items, row.view["kind"], row.change]
+        for row in result.benchmarks
+    ]
+    if any(benchmark.language for benchmark in result.benchmarks):
+        headers.append("Language")
+        for row, benchmark in zip(rows, result.benchmarks, strict=True):
+            row.append(benchmark.language or "")
+    print_table(headers, rows, left=(0, 3, 4, 5))
     say()
+    names_by_set: dict[str, list[str]] = {}
     for benchmark in result.benchmarks:
+        if benchmark.parallel_set:
+            names_by_set.setdefault(benchmark.parallel_set, []).append(benchmark.name)
         say(f"{benchmark.name} — {_describe_view(benchmark.view)}", "dim")
         if preview := first_item(benchmark.name, workspace):
-            row, view = preview
-            say(f"Annotators will see row {row} like this:")
+            row_number, view = preview
+            say(f"Annotators will see row {row_number} like this:")
             print_item(view)
             say()
+    for set_name, names in names_by_set.items():
+        if len(names) > 1:
+            say(f"The parallel set {set_name} has the same items in {listing(names, 50)}.")
     say("If annotators should see other columns, edit the benchmark's `view` in qa-audit.toml.")

@@ -54,6 +54,15 @@ class GoldItem(Item):
 
 
 @dataclass(frozen=True)
+class Original:
+    """The text that a sampled item was translated from."""
+
+    # The translation's row in its own source.
+    row: int
+    fields: Fields
+
+
+@dataclass(frozen=True)
 class Manifest:
     """How a sample was drawn: enough to draw it again, and to notice a changed source."""
 
@@ -75,6 +84,14 @@ class Manifest:
     class_names: dict[str, list[str]] = field(default_factory=dict)
     # The encoding in which the source was read, if it is text and all its files have the same.
     encoding: str | None = None
+    # The benchmarks or parallel sets whose items were kept out of the draw.
+    excluded: list[str] = field(default_factory=list)
+    # Of a parallel sample: what matched its items, its set, and each item's key in the order drawn.
+    parallel: str | None = None
+    parallel_set: str | None = None
+    keys: list[str] = field(default_factory=list)
+    # Where the original is and what identifies its content, as in `source`.
+    original: dict[str, str | None] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

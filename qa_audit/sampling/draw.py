@@ -1,6 +1,7 @@
 """The sample size and the draw, as in Ingimundarson et al. (LREC 2026)."""
 
 import math
+from collections.abc import Collection
 
 import numpy as np
 
@@ -13,15 +14,15 @@ def sample_size(population: int) -> int:
     return 250 if population > 2500 else max(1, round(population * 0.1))
 
 
-def draw(population: int, size: int, seed: int) -> list[int]:
+def draw(population: int, size: int, seed: int, skipped: Collection[int] = ()) -> list[int]:
     """Return `size` random positions: the same ones that pandas' `sample` picks.
 
     A larger size gives the same positions first. RandomState is used because it is the only NumPy
-    generator whose numbers stay the same in every release.
+    generator whose numbers stay the same in every release. The positions in `skipped` are passed
+    over, and the next ones take their place.
     """
-    return [
-        int(position) for position in np.random.RandomState(seed).permutation(population)[:size]
-    ]
+    order = np.random.RandomState(seed).permutation(population)[: size + len(skipped)]
+    return [position for position in order.tolist() if position not in skipped][:size]
 
 
 def widest_margin(size: int) -> float:

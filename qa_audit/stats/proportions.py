@@ -33,14 +33,8 @@ def item_share(strata: Strata, condition: Callable[[Patterns], Any]) -> Estimate
 def _label_proportion(strata: Strata, label: int) -> Estimate:
     """Return p = sum(W * stratum's mean share), where W is a stratum's share of the benchmark.
 
-    The interval is Wilson's, on the effective sample size p (1 - p) / Var(p) (Kish 1965). That
-    size is kept between the number of items and the number of ratings. Var(p) = sum(W^2 s^2 / n),
-    for strata of n items with variance s^2. Under unequal weights, the number of items is Kish's
-    1 / sum(W^2 / n).
-
-    The upper bound is never below what it would be if nobody had used the label, and likewise
-    for the lower bound. Otherwise one stray rating, which looks uncorrelated, would rule out the
-    rare items on which every rater would agree.
+    Var(p) = sum(W^2 s^2 / n), for strata of n items with variance s^2. Under unequal weights, the
+    number of items is Kish's 1 / sum(W^2 / n).
     """
     sizes = [size for size, patterns in strata if patterns.items]
     samples = [patterns for _, patterns in strata if patterns.items]
@@ -58,6 +52,20 @@ def _label_proportion(strata: Strata, label: int) -> Estimate:
     kish_items = float(1 / (weights**2 @ (1 / items)))
     total_ratings = sum(float(sample.totals.sum()) for sample in samples)
     kish_ratings = total_ratings * kish_items / total_items
+    return share_estimate(share, variance, kish_items, kish_ratings, total_items)
+
+
+def share_estimate(
+    share: float, variance: float, kish_items: float, kish_ratings: float, total_items: int
+) -> Estimate:
+    """Return a share with Wilson's interval on the effective sample size p (1 - p) / Var(p).
+
+    That size (Kish 1965) is kept between the number of items and the number of ratings.
+
+    The upper bound is never below what it would be if nobody had used the label, and likewise
+    for the lower bound. Otherwise one stray rating, which looks uncorrelated, would rule out the
+    rare items on which every rater would agree.
+    """
     effective_size = share * (1 - share) / variance if variance > TIE**2 else kish_items
     estimate = wilson(share, min(max(effective_size, kish_items), kish_ratings), total_items)
     high_if_unused = wilson(0.0, kish_items, total_items).high or 0.0

@@ -6,30 +6,26 @@ from pathlib import Path
 from typing import Any
 
 from qa_audit.audit.answers import answers_location
-from qa_audit.audit.draw import check_recipe, draw_sample
-from qa_audit.audit.item_view import check_view_spec, choose_view_spec, warn_about_keys
-from qa_audit.audit.recipes import choose_recipes
-from qa_audit.audit.redraw import (
-    classify_change,
-    source_has_changed,
-    with_stored_items,
-    with_stored_unit,
-)
-from qa_audit.audit.sources import open_source, stored_manifest
+from qa_audit.audit.drafts import Draft, Drafter
+from qa_audit.audit.draw import warn_if_small
+from qa_audit.audit.exclusion import warn_of_pilot_items
+from qa_audit.audit.item_view import warn_about_keys
+from qa_audit.audit.parallel.members import choose_members, with_whole_sets
+from qa_audit.audit.parallel.names import ParallelRequest
+from qa_audit.audit.recipes import check_name, choose_recipes, languages_of_sources
+from qa_audit.audit.redraw import classify_change, source_has_changed, with_stored_items
 from qa_audit.model.arguments import as_tuple, check_choice
 from qa_audit.model.errors import AuditError, InputError, count, listing
-from qa_audit.model.items import Manifest, Sample
 from qa_audit.model.notices import warn
 from qa_audit.model.record import Record
 from qa_audit.model.results import CONSTRUCTIONS, DEFAULT_SEED
 from qa_audit.model.scale import DEFAULT_SCALE
-from qa_audit.model.view import KEY_STYLES, KeyStyle, ViewSpec
-from qa_audit.views.check import view_spec_fault
+from qa_audit.model.view import KEY_STYLES
 from qa_audit.workspace.config import Config, Recipe, read_config
 from qa_audit.workspace.editing import record_benchmark, record_description
 from qa_audit.workspace.paths import Workspace
 from qa_audit.workspace.projects import is_in_use
-from qa_audit.workspace.samples import write_sample
+from qa_audit.workspace.samples import write_originals, write_sample
 
 
 @dataclass(frozen=True)
@@ -46,6 +42,10 @@ class SampledBenchmark:
     view: dict[str, Any]
     # True if the user must still say how the answer keys point to the options.
     needs_keys: bool
+    language: str | None = None
+    pilot: bool = False
+    # The name of the benchmarks that were drawn together with this one.
+    parallel_set: str | None = None
 
 
 @dataclass(frozen=True)
@@ -68,16 +68,6 @@ class SampleResult(Record):
     failed: tuple[FailedSource, ...] = ()
 
 
-@dataclass(frozen=True)
-class _Draft:
-    """A sample that is drawn, but not yet stored."""
-
-    recipe: Recipe
-    sample: Sample
-    view: ViewSpec
-    earlier_manifest: Manifest | None
-
-
 def sample(
     sources: str | Path | Sequence[str | Path] = (),
     *,
@@ -88,7 +78,7 @@ def sample(
     all_rows: bool = False,
     population: int | None = None,
     where: str | Sequence[str] = (),
-    config: str | None = None,
+    config: str | Sequence[str] | None = None,
     split: str | None = None,
     revision: str | None = None,
     keys: str | None = None,
@@ -101,6 +91,13 @@ def sample(
     skip_rows: int | None = None,
     item_per: str | None = None,
     answers: str | Path | None = None,
+    title: str | None = None,
+    language: str | Sequence[str] = (),
+    parallel: str | None = None,
+    language_column: str | None = None,
+    original: str | Path | None = None,
+    pilot: bool = False,
+    exclude: str | Sequence[str] = (),
 ) -> SampleResult:
     """Draw a random sample of each benchmark, and store it in the workspace.
 
@@ -120,7 +117,7 @@ def sample(
         all_rows: Take every row, because the file is already a sample.
         population: With `all_rows`, the size of the whole benchmark.
         where: Conditions that a row must meet, such as "language=is".
-        config: The configuration of a Hugging Face dataset.
+        config: The configuration of a Hugging Face dataset. With `parallel`, one for each language.
         split: The split of a dataset, a folder or a JSON file, such as "test".
         revision: The branch, tag or commit of a dataset on the hub. Without it, a dataset that
             was sampled before stays at the commit that was sampled.
@@ -135,6 +132,16 @@ def sample(
         item_per: What one item is: a "line" of plain text, a "block" of lines that ends at an
             empty line, or a "passage" with all its questions.
         answers: A text file with each item's answer key on a line of its own, in the items' order.
+        title: A short name for tables and figures. Languages of one benchmark can share it.
+        language: The language, such as "de": one for all sources, or one for each. For one
+            source in several languages, those to sample.
+        parallel: Draw the same items from all sources. This is the column that identifies an
+            item in every language, several columns with commas between them, or "row".
+        language_column: With `parallel`, the column that says which language a row is in.
+        original: The text that was translated, to show beside each item. It is a source, or a
+            configuration or a language of the first source.
+        pilot: Mark a trial sample, which stays out of the paper's results.
+        exclude: Benchmarks or parallel sets, such as a pilot, whose items are not drawn again.
 
     Returns:
         Each benchmark's size, drawn rows and view, and how its stored sample changed.
@@ -151,8 +158,9 @@ def sample(
     existing = Workspace.find(workspace)
     root = existing.root if existing else Path(workspace or ".").resolve()
     settings = read_config(existing) if existing else Config(DEFAULT_SEED, DEFAULT_SCALE, (), {})
+    configs = as_tuple(config or ())
     flags = Recipe(
-        config=config,
+        config=configs[-1] if configs else None,
         split=split,
         revision=revision,
         where=as_tuple(where),
@@ -168,82 +176,96 @@ def sample(
         skip_rows=skip_rows,
         item_per=item_per,
         answers=answers_location(answers, root),
+        exclude=as_tuple(exclude),
+        parallel=parallel,
+        language_column=language_column,
     )
-    recipes, unusable_sources = choose_recipes(as_tuple(sources), name, flags, settings, root)
-    errors: dict[str, AuditError] = dict(unusable_sources)
-    drafts = []
-    for benchmark, recipe in recipes.items():
-        earlier_manifest = stored_manifest(existing, benchmark)
-        stored = settings.benchmarks.get(benchmark)
-        # A pasted address can name a revision too.
-        moves = revision or (stored and recipe.revision not in (None, stored.recipe.revision))
+    check_name(name)
+    errors: dict[str, AuditError] = {}
+    if parallel or original or language_column:
+        original = None if original is None else str(original)
+        request = ParallelRequest(name, configs, as_tuple(language), original, pilot)
+        recipes, languages = choose_members(as_tuple(sources), flags, request, settings, root)
+    else:
+        recipes, unusable = choose_recipes(
+            as_tuple(sources), name, flags, settings, root, pilot=pilot
+        )
+        errors |= unusable
+        languages = languages_of_sources(list(recipes), as_tuple(language), bool(unusable))
+    _check_description(recipes, title, languages, is_named=bool(sources or name), pilot=pilot)
+    drafter = Drafter(existing, root, settings, keys, revision)
+    draft_groups = []
+    groups = with_whole_sets(recipes, settings, existing)
+    for group in groups:
         try:
-            check_recipe(benchmark, recipe)
-            recipe = with_stored_unit(existing, benchmark, recipe)
-            source, identity = open_source(recipe, root, None if moves else earlier_manifest)
-            drawn = draw_sample(benchmark, recipe, source, identity, settings.seed)
-            configured_view = _configured_view(settings, recipe, drawn, earlier_manifest)
-            view = choose_view_spec(drawn, source, configured_view)
-            if keys and view.options:
-                view = replace(view, keys=KeyStyle(keys))
-            check_view_spec(view, drawn)
-            drafts.append(_Draft(recipe, drawn, view, earlier_manifest))
+            draft_groups.append(drafter.draft(group))
         except AuditError as error:
-            errors[benchmark] = error
+            errors[listing(group)] = error
         except OSError as error:
             fix = "Check the path and its permissions."
-            errors[benchmark] = AuditError(
+            errors[listing(group)] = AuditError(
                 f"{error.strerror or error}.", place=error.filename, fix=fix
             )
     benchmarks: tuple[SampledBenchmark, ...] = ()
-    if drafts:
-        benchmarks = _store_all(Workspace.open_or_create(workspace), drafts, construction, errors)
+    if draft_groups:
+        descriptions: dict[str, dict[str, str | bool | None]] = {
+            benchmark: {
+                "construction": construction,
+                "title": title,
+                "language": languages.get(benchmark),
+                "pilot": pilot,
+            }
+            for group in groups
+            for benchmark in group
+        }
+        space = Workspace.open_or_create(workspace)
+        benchmarks = _store_all(space, draft_groups, descriptions, errors)
     if errors:
         raise _failure(benchmarks, errors)
     return SampleResult(benchmarks)
 
 
-def _configured_view(
-    config: Config, recipe: Recipe, drawn: Sample, earlier: Manifest | None
-) -> ViewSpec | None:
-    """Return the view from qa-audit.toml, if it can be used for this sample.
-
-    A view that was written for other rows is kept only if it fits them, and without its keys.
-    """
-    stored = config.benchmarks.get(drawn.manifest.name)
-    if stored is None or stored.view is None:
-        return None
-    no_size: dict[str, Any] = dict.fromkeys(("n", "all", "population", "seed", "stratify"))
-    reads_same_rows = replace(stored.recipe, **no_size) == replace(recipe, **no_size)
-    if earlier and earlier.source == drawn.manifest.source:
-        # Release 0.1 found other rows in some files.
-        reads_same_rows &= earlier.source_rows == drawn.manifest.source_rows
-    if stored.recipe.source is None or reads_same_rows:
-        return stored.view
-    fits = view_spec_fault(stored.view, [item.fields for item in drawn.items]) is None
-    return replace(stored.view, keys=None) if fits and stored.view.kind != "generic" else None
+def _check_description(
+    recipes: dict[str, Recipe],
+    title: str | None,
+    languages: dict[str, str],
+    *,
+    is_named: bool,
+    pilot: bool,
+) -> None:
+    if (pilot or title or languages) and not is_named and len(recipes) > 1:
+        raise InputError(
+            "--pilot, --title and --language would change every benchmark in the workspace.",
+            fix="Name the benchmarks or the sources that you mean.",
+        )
+    if title is not None and not (title.strip() and title.isprintable()):
+        raise InputError(f"{title!r} cannot be a title.", fix="Give --title one line of text.")
 
 
 def _store_all(
     workspace: Workspace,
-    drafts: Sequence[_Draft],
-    construction: str | None,
+    draft_groups: Sequence[Sequence[Draft]],
+    descriptions: dict[str, dict[str, str | bool | None]],
     errors: dict[str, AuditError],
 ) -> tuple[SampledBenchmark, ...]:
-    """Store the drafts. One that may not replace the stored sample is added to `errors`."""
-    benchmarks = []
+    """Store the drafts. A group that may not replace its stored samples is added to `errors`."""
+    stored: list[tuple[Draft, str]] = []
     with workspace.locked():
-        for draft in drafts:
-            name = draft.sample.manifest.name
+        for group in draft_groups:
             try:
-                drawn = with_stored_items(workspace, draft.sample)
-                change = classify_change(workspace, drawn)
+                drafts = [replace(d, sample=with_stored_items(workspace, d.sample)) for d in group]
+                changes = [classify_change(workspace, draft.sample) for draft in drafts]
             except AuditError as error:
-                errors[name] = error
+                errors[listing(draft.sample.manifest.name for draft in group)] = error
                 continue
-            benchmarks.append(_store(workspace, replace(draft, sample=drawn), change))
-            record_description(workspace, name, construction=construction)
-    return tuple(benchmarks)
+            for draft, change in zip(drafts, changes, strict=True):
+                name = draft.sample.manifest.name
+                stored.append((draft, _store(workspace, draft, change)))
+                record_description(workspace, name, **descriptions.get(name, {}))
+        if not stored:
+            return ()
+        config = read_config(workspace)
+        return tuple(_summary(workspace, config, draft, change) for draft, change in stored)
 
 
 def _failure(stored: tuple[SampledBenchmark, ...], errors: dict[str, AuditError]) -> AuditError:
@@ -279,7 +301,8 @@ def _failure(stored: tuple[SampledBenchmark, ...], errors: dict[str, AuditError]
     return failure
 
 
-def _store(workspace: Workspace, draft: _Draft, change: str) -> SampledBenchmark:
+def _store(workspace: Workspace, draft: Draft, change: str) -> str:
+    """Store one sample, and return how it changed."""
     manifest = draft.sample.manifest
     name = manifest.name
     if is_in_use(workspace, name) and source_has_changed(workspace, manifest):
@@ -288,6 +311,7 @@ def _store(workspace: Workspace, draft: _Draft, change: str) -> SampledBenchmark
             "Their labels are kept, and now describe the new source of "
             f"{count(manifest.population, 'item')}."
         )
+    write_originals(workspace, name, draft.originals)
     if change != "unchanged":
         write_sample(workspace, draft.sample)
     # A manifest that records no encoding is not rewritten only to add one.
@@ -296,6 +320,18 @@ def _store(workspace: Workspace, draft: _Draft, change: str) -> SampledBenchmark
     record_benchmark(workspace, name, draft.recipe, draft.view)
     if change == "replaced":
         warn(f"{name}: replaced the earlier sample, which was neither pushed nor rated.")
+    return change
+
+
+def _summary(workspace: Workspace, config: Config, draft: Draft, change: str) -> SampledBenchmark:
+    """Warn of anything that is wrong with a stored sample, and describe it."""
+    manifest = draft.sample.manifest
+    name = manifest.name
+    is_pilot = config.benchmarks[name].pilot
+    if not is_pilot:
+        warn_if_small(name, draft.recipe, manifest.items, manifest.population)
+    if change != "unchanged":
+        warn_of_pilot_items(workspace, config, draft.sample)
     warn_about_keys(draft.sample, draft.view)
     return SampledBenchmark(
         name=name,
@@ -305,4 +341,7 @@ def _store(workspace: Workspace, draft: _Draft, change: str) -> SampledBenchmark
         change=change,
         view={part: value for part, value in asdict(draft.view).items() if value},
         needs_keys=draft.view.keys_unsettled,
+        language=config.language_of(name),
+        pilot=is_pilot,
+        parallel_set=manifest.parallel_set,
     )

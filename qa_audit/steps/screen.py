@@ -161,7 +161,7 @@ def screen(
             "version that was sampled."
         )
         return result
-    if manifest and result.items != _eligible_row_count(manifest):
+    if manifest and not _fits_sample(result.items, manifest):
         warn(
             f"The findings are not compared with the audit of {benchmark}, because the source is "
             "now read as other items than were sampled. If you changed the benchmark's settings, "
@@ -196,9 +196,14 @@ def _resolve_source(
     return None, recipe
 
 
-def _eligible_row_count(manifest: Manifest) -> int:
+def _fits_sample(row_count: int, manifest: Manifest) -> bool:
+    """Return whether the sample may have been drawn from this many rows."""
     # With --all, the population may be that of a larger benchmark.
-    return manifest.items if manifest.rule == "all" else manifest.population
+    drawn_from = manifest.items if manifest.rule == "all" else manifest.population
+    # Rows that another language lacks, or that a pilot had, were passed over.
+    if manifest.parallel or manifest.excluded:
+        return drawn_from <= row_count <= manifest.source_rows
+    return row_count == drawn_from
 
 
 def _result_of(name: str, screening: Screening) -> ScreenResult:

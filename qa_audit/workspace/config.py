@@ -76,6 +76,13 @@ class Config:
         """The names of the benchmarks that are not pilots."""
         return [name for name, benchmark in self.benchmarks.items() if not benchmark.pilot]
 
+    def parallel_members(self, parallel_set: str) -> list[str]:
+        return [
+            name
+            for name, benchmark in self.benchmarks.items()
+            if benchmark.recipe.parallel_set == parallel_set
+        ]
+
     def language_of(self, benchmark: str) -> str | None:
         settings = self.benchmarks[benchmark]
         return settings.language or settings.about.get("language") or self.language

@@ -64,9 +64,12 @@ class Recipe:
     parallel_set: str | None = None
     # True if the benchmark joined its set after work had begun, and so has no say in the draw.
     joined_later: bool | None = None
-    # The text that was translated: a source, a configuration or a value of `language_column`.
-    original: str | None = None
+    # The column that says which language a row is in, if one source holds several.
     language_column: str | None = None
+    # The source of the text that was translated, and its configuration or its language there.
+    original: str | None = None
+    original_config: str | None = None
+    original_language: str | None = None
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, field, fields, replace
 from typing import Annotated
 
 from qa_audit.model.errors import InputError
-from qa_audit.model.items import GoldItem, Item, Manifest, Sample, digest
+from qa_audit.model.items import Fields, GoldItem, Item, Manifest, Original, Sample, digest
 from qa_audit.workspace.git_files import check_no_conflict
 from qa_audit.workspace.paths import Workspace
 from qa_audit.workspace.records import (
@@ -21,6 +21,9 @@ from qa_audit.workspace.storage import RESTORE, write_json
 ITEMS = "items.jsonl"
 MANIFEST = "manifest.json"
 GOLD = "gold.jsonl"
+ORIGINALS = "originals.jsonl"
+# A manifest has these keys only if they apply.
+_OPTIONAL_KEYS = ("encoding", "excluded", "parallel", "parallel_set", "keys", "original")
 
 # What identifies the content that was read. Other keys play no part when sources are compared.
 StoredSource = Annotated[
@@ -54,8 +57,9 @@ def write_sample(workspace: Workspace, sample: Sample) -> bool:
     # The name that it was first drawn under shows that a benchmark has been renamed.
     if earlier := stored_manifest_if_readable(workspace, sample.manifest.name):
         values["name"] = earlier.name
-    if values.get("encoding") is None:
-        values.pop("encoding", None)
+    for key in _OPTIONAL_KEYS:
+        if not values[key]:
+            del values[key]
     path = folder / MANIFEST
     manifest_changed = write_json(path, keep_unknown_keys(path, values, _StoredManifest))
     return items_changed or manifest_changed
@@ -125,6 +129,22 @@ def read_gold(workspace: Workspace, benchmark: str) -> tuple[GoldItem, ...]:
 
 def write_gold(workspace: Workspace, benchmark: str, gold: Sequence[GoldItem]) -> None:
     write_record_lines(workspace.samples(benchmark) / GOLD, gold, GoldItem)
+
+
+def read_originals(workspace: Workspace, manifest: Manifest) -> dict[int, Fields]:
+    """Return the original of each sampled item that has one, by the item's row."""
+    if not manifest.original:
+        return {}
+    lines = read_record_lines(workspace.samples(manifest.name) / ORIGINALS, Original)
+    return {original.row: original.fields for _, original in lines}
+
+
+def write_originals(workspace: Workspace, benchmark: str, originals: Sequence[Original]) -> None:
+    path = workspace.samples(benchmark) / ORIGINALS
+    if originals:
+        write_record_lines(path, originals, Original)
+    else:
+        path.unlink(missing_ok=True)
 
 
 def _digest_of_ids(items: Sequence[Item]) -> str:

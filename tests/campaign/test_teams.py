@@ -10,8 +10,7 @@ from support.labelling import follow
 
 
 def add(name, language, size=4):
-    cli("sample", quiz(size, f"{name}.csv"), "--all")
-    edit_config(f"[benchmarks.{name}]\n", f'[benchmarks.{name}]\nlanguage = "{language}"\n')
+    cli("sample", quiz(size, f"{name}.csv"), "--all", "--language", language)
 
 
 @pytest.fixture(autouse=True)

@@ -64,8 +64,11 @@ class LineSource(Source):
     def rows(self) -> Iterator[Fields]:
         return ({"text": line.rstrip("\r\n")} for line in self._file.lines() if line.strip())
 
+    def line_numbers(self) -> list[int]:
+        return [number for number, line in enumerate(self._file.lines(), 1) if line.strip()]
+
     def write_copy(self, changes: RowChanges, target: Path) -> None:
-        numbers = (number for number, line in enumerate(self._file.lines(), 1) if line.strip())
+        numbers = self.line_numbers()
         removed_lines = {number for row, number in enumerate(numbers) if row in changes.removed}
         copy_lines(self._file, removed_lines, target)
 

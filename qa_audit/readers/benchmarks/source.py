@@ -68,6 +68,10 @@ class Source(ABC):
         for row_number, fields in enumerate(self.rows()):
             yield f"{self.place}, row {row_number} (from 0)", as_json(fields)
 
+    def line_numbers(self) -> list[int]:
+        """Return the line of each row, if the source is plain text with an item on each line."""
+        return []
+
     def count(self) -> int:
         """Return the number of rows."""
         return sum(1 for _ in self.rows())

@@ -44,6 +44,11 @@ class TableSource(Source):
         for number, row in self._item_rows():
             yield f"{self.place}, row {number}", self._fields(row)
 
+    def line_numbers(self) -> list[int]:
+        if self._header is not None or len(self._names) > 1:
+            return []
+        return [number for number, _ in self._item_rows()]
+
     def table_row_numbers(self, rows: Collection[int]) -> set[int]:
         """Return the numbers that a spreadsheet shows for these rows of the benchmark."""
         return {number for index, (number, _) in enumerate(self._item_rows()) if index in rows}

@@ -1,0 +1,1 @@
+"""Drawing the same items from versions of one benchmark in several languages."""

@@ -1,0 +1,180 @@
+"""Deciding which benchmarks make up a parallel set."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from qa_audit.audit.parallel.names import (
+    Member,
+    ParallelRequest,
+    choose_languages,
+    member_names,
+    name_variants,
+)
+from qa_audit.audit.parallel.original import with_original
+from qa_audit.audit.recipes import (
+    DRAW_SETTINGS,
+    ORIGINAL_SETTINGS,
+    PILOT_ENDING,
+    apply_flags,
+    stored_recipes,
+)
+from qa_audit.audit.sources import is_dataset, open_source, typed_recipe
+from qa_audit.model.errors import InputError, count, listing
+from qa_audit.model.fields import ABSENT, as_text, lookup
+from qa_audit.model.languages import check_language
+from qa_audit.model.notices import note
+from qa_audit.readers.tables.columns import plain_name
+from qa_audit.workspace.config import Config, Recipe
+from qa_audit.workspace.paths import Workspace
+from qa_audit.workspace.projects import is_in_use
+
+_LANGUAGE_COLUMNS = ("language", "lang", "locale", "language_code", "lang_code", "iso_639_3")
+_MAX_LANGUAGES = 1000
+# These are the same for every benchmark of a set.
+_SHARED_SETTINGS = (*DRAW_SETTINGS, "parallel", *ORIGINAL_SETTINGS)
+
+
+def choose_members(
+    sources: Sequence[str], flags: Recipe, request: ParallelRequest, config: Config, root: Path
+) -> tuple[dict[str, Recipe], dict[str, str]]:
+    """Return the recipe of each benchmark that was asked for, and the languages that are known."""
+    members = _typed_members(sources, flags, request, config, root)
+    if len(members) == 1 and not (members[0].stored_name or is_dataset(members[0].recipe, root)):
+        members = _split_by_language(members[0], request, root)
+    elif flags.language_column:
+        members = [part for member in members for part in _split_by_language(member, request, root)]
+    if request.original:
+        # A configuration or a language is looked for in the first source.
+        members[0].recipe = with_original(members[0].recipe, request.original, root)
+    stem = name_variants(members, root)
+    choose_languages(members, request.languages)
+    names = member_names(members, request, config, root)
+    earlier_set = _earlier_set(names, config)
+    if len(members) == 1 and not (earlier_set or members[0].recipe.original):
+        raise InputError(
+            "--parallel needs the benchmark in two languages or more, but there is only one.",
+            fix="Name a source for each language, repeat --config, name the column of languages "
+            "with --language-column, or give --original.",
+        )
+    set_name = earlier_set or _new_set_name(request, stem, config)
+    leader = next((member for member in members if member.stored_name), members[0]).recipe
+    if request.original:
+        leader = replace(leader, **_settings(members[0].recipe, ORIGINAL_SETTINGS))
+    recipes: dict[str, Recipe] = {}
+    for name, member in zip(names, members, strict=True):
+        config.check_new_name(name, *recipes)
+        shared = _settings(leader, _SHARED_SETTINGS)
+        recipes[name] = replace(member.recipe, **shared, parallel_set=set_name)
+    languages = {name: m.language for name, m in zip(names, members, strict=True) if m.language}
+    return recipes, languages
+
+
+def with_whole_sets(
+    recipes: dict[str, Recipe], config: Config, workspace: Workspace | None
+) -> list[dict[str, Recipe]]:
+    """Group the recipes that are drawn together. A parallel set gets all its stored members."""
+    groups = [{name: recipe} for name, recipe in recipes.items() if not recipe.parallel_set]
+    for set_name in dict.fromkeys(filter(None, (r.parallel_set for r in recipes.values()))):
+        asked = {name: r for name, r in recipes.items() if r.parallel_set == set_name}
+        shared = _settings(next(iter(asked.values())), _SHARED_SETTINGS)
+        stored = {
+            name: config.benchmarks[name].recipe for name in config.parallel_members(set_name)
+        }
+        in_use = {name for name in stored | asked if workspace and is_in_use(workspace, name)}
+        group = {}
+        for name, recipe in (stored | asked).items():
+            is_late = stored[name].joined_later if name in stored else name not in in_use
+            group[name] = replace(recipe, **shared, joined_later=bool(in_use and is_late) or None)
+        groups.append(group)
+    return groups
+
+
+def _settings(recipe: Recipe, keys: Sequence[str]) -> dict[str, Any]:
+    return {key: getattr(recipe, key) for key in keys}
+
+
+def _typed_members(
+    sources: Sequence[str], flags: Recipe, request: ParallelRequest, config: Config, root: Path
+) -> list[Member]:
+    stored = stored_recipes(config)
+    hub_configs: Sequence[str | None] = request.configs or [flags.config]
+    members = []
+    for source in sources:
+        if source in stored and not Path(source).is_file():
+            members.append(Member(apply_flags(stored[source], flags), stored_name=source))
+            continue
+        for hub_config in hub_configs:
+            members.append(Member(typed_recipe(source, replace(flags, config=hub_config), root)))
+    if not members:
+        raise InputError(
+            "--parallel and --original need the sources that they apply to.",
+            fix="Name a file or a benchmark for each language.",
+        )
+    if len({member.recipe for member in members}) < len(members):
+        raise InputError("A source is named twice.", fix="Name each language once.")
+    return members
+
+
+def _split_by_language(member: Member, request: ParallelRequest, root: Path) -> list[Member]:
+    """Return a member for each language in a source's column of languages, if it has one."""
+    recipe = member.recipe
+    source, _ = open_source(recipe, root)
+    first_row = next(iter(source.rows()), {})
+    usual_columns = [name for name in first_row if plain_name(name) in _LANGUAGE_COLUMNS]
+    column = recipe.language_column or next(iter(usual_columns), None)
+    if column is None:
+        return [member]
+    if lookup(first_row, column) is ABSENT:
+        raise InputError(
+            f"There is no column {column}.",
+            place=source.place,
+            fix=f"Give --language-column one of these: {listing(first_row, 30)}.",
+        )
+    values = dict.fromkeys(as_text(lookup(fields, column)) for fields in source.rows())
+    if not recipe.language_column and (len(values) == 1 or recipe.where):
+        return [member]
+    if len(values) > _MAX_LANGUAGES or "" in values:
+        raise InputError(
+            f"The column {column} does not give the language of every row.",
+            place=source.place,
+            fix="Fill in its empty cells, or name another column with --language-column.",
+        )
+    if absent := [language for language in request.languages if language not in values]:
+        raise InputError(
+            f"No row has {listing(absent)} in the column {column}.",
+            place=source.place,
+            fix=f"Give --language some of these: {listing(values, 50)}.",
+        )
+    languages = request.languages or [value for value in values if value != request.original]
+    note(f"Found {count(len(values), 'language')} in the column {column}: {listing(values, 50)}.")
+    return [
+        Member(
+            replace(recipe, where=(f"{column}={language}", *recipe.where), language_column=column),
+            language=check_language(re.sub(r"[^\w-]+", "-", language).strip("-")),
+        )
+        for language in languages
+    ]
+
+
+def _earlier_set(names: Sequence[str], config: Config) -> str | None:
+    recipes = [config.benchmarks[name].recipe for name in names if name in config.benchmarks]
+    sets = list(dict.fromkeys(filter(None, (recipe.parallel_set for recipe in recipes))))
+    if len(sets) > 1:
+        raise InputError(
+            f"These benchmarks were drawn in different parallel sets: {listing(sets)}.",
+            fix="Give --name, to draw a new set.",
+        )
+    return sets[0] if sets else None
+
+
+def _new_set_name(request: ParallelRequest, stem: str, config: Config) -> str:
+    stem = request.name or (stem + PILOT_ENDING if request.pilot else stem)
+    name = stem
+    number = 1
+    while config.parallel_members(name):
+        number += 1
+        name = f"{stem}-{number}"
+    return name

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from qa_audit.campaign.server.local import ServerStatus
+    from qa_audit.model.across import Comparison
     from qa_audit.model.coverage import Coverage
     from qa_audit.model.errors import AuditError, InputError
     from qa_audit.model.estimate import Estimate
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from qa_audit.model.version import __version__
     from qa_audit.steps.card import CardResult, card
     from qa_audit.steps.clean import CleanResult, clean
+    from qa_audit.steps.compare import compare
     from qa_audit.steps.coverage import coverage
     from qa_audit.steps.export import ExportResult, export
     from qa_audit.steps.impact import ImpactResult, impact
@@ -40,6 +42,7 @@ __all__ = [
     "BenchmarkResult",
     "CardResult",
     "CleanResult",
+    "Comparison",
     "Coverage",
     "Estimate",
     "ExportResult",
@@ -60,6 +63,7 @@ __all__ = [
     "__version__",
     "card",
     "clean",
+    "compare",
     "coverage",
     "export",
     "impact",
@@ -84,6 +88,7 @@ __all__ = [
 # libraries that it needs.
 _NAMES_BY_MODULE = {
     "campaign.server.local": ["ServerStatus"],
+    "model.across": ["Comparison"],
     "model.coverage": ["Coverage"],
     "model.errors": ["AuditError", "InputError"],
     "model.estimate": ["Estimate"],
@@ -91,6 +96,7 @@ _NAMES_BY_MODULE = {
     "model.version": ["__version__"],
     "steps.card": ["CardResult", "card"],
     "steps.clean": ["CleanResult", "clean"],
+    "steps.compare": ["compare"],
     "steps.coverage": ["coverage"],
     "steps.export": ["ExportResult", "export"],
     "steps.impact": ["ImpactResult", "impact"],

@@ -2,13 +2,16 @@
 
 from dataclasses import dataclass, field, replace
 
+from qa_audit.audit.guidelines_used import versions_followed
 from qa_audit.model.consensus import RatedItem, latest_decisions
 from qa_audit.model.errors import InputError, count, listing
 from qa_audit.model.impact import ModelScores
 from qa_audit.model.items import Sample
+from qa_audit.model.languages import language_key
 from qa_audit.model.log import Entry, current_ratings, items_by_rater, tied_ratings
 from qa_audit.model.notices import warn
 from qa_audit.model.ratings import Ratings
+from qa_audit.model.results import GuidelinesVersion
 from qa_audit.model.scale import Scale
 from qa_audit.workspace.config import Config
 from qa_audit.workspace.model_scores import read_model_scores
@@ -36,6 +39,25 @@ class Audit:
     owed: dict[str, set[str]] = field(default_factory=dict)
     blind: bool = False
     model_scores: ModelScores | None = None
+    language: str | None = None
+    title: str | None = None
+    guidelines: tuple[GuidelinesVersion, ...] = ()
+    # The raters who were given work from this workspace, or whose email address it knows.
+    known_raters: frozenset[str] = frozenset()
+
+    @property
+    def language_key(self) -> str | None:
+        return language_key(self.language)
+
+    def people(self) -> dict[str, tuple[str, str | None]]:
+        """Return, for each rater's name, a value that is the same only for the same person.
+
+        A name that only a ratings file gave, such as `rater_1`, is another person in each language.
+        """
+        return {
+            rater: (rater, None if rater in self.known_raters else self.language_key)
+            for rater in self.ratings.raters
+        }
 
     def rated_items(self) -> list[RatedItem]:
         """Return the rated items in the order drawn, or by key if there is no sample.
@@ -110,6 +132,8 @@ def stored_audit(workspace: Workspace, config: Config, name: str, scale: Scale) 
             place=f"{CONFIG}, [benchmarks.{name}]",
             fix="Set `population` to the number of items in the whole benchmark.",
         )
+    roster = Roster(workspace)
+    team = {*config.all_annotators, *(state.assigned if state else ())}
     return Audit(
         ratings=ratings,
         entries=tuple(entries),
@@ -123,6 +147,12 @@ def stored_audit(workspace: Workspace, config: Config, name: str, scale: Scale) 
         owed=_owed_items(state, sample, entries) if state else {},
         blind=bool(state and state.blind),
         model_scores=read_model_scores(workspace, name),
+        language=config.language_of(name),
+        title=settings.title,
+        guidelines=versions_followed(state, entries) if state else (),
+        known_raters=frozenset(
+            name for name in ratings.raters if name in team or roster.knows(name)
+        ),
     )
 
 

@@ -1,11 +1,16 @@
 """Computes the results record of some audits, and the signature that identifies it."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from qa_audit.audit.across import overall_of, parallel_results
+from qa_audit.audit.comparison import compare_audits
 from qa_audit.audit.load import Audit, stored_audits
+from qa_audit.audit.parts import check_fields, parts_of
+from qa_audit.audit.weights import strata_of
+from qa_audit.model.across import Comparison
 from qa_audit.model.errors import listing
-from qa_audit.model.fields import stratum_of
 from qa_audit.model.impact import Impact
 from qa_audit.model.items import digest
 from qa_audit.model.notices import warn
@@ -19,13 +24,14 @@ from qa_audit.model.results import (
 )
 from qa_audit.model.scale import Scale
 from qa_audit.model.version import __version__
+from qa_audit.stats.error_agreement import error_type_agreement
 from qa_audit.stats.groups import compare_groups
 from qa_audit.stats.models.impact import impact_of
 from qa_audit.stats.raters import add_gold_and_timing
 from qa_audit.tasks.verdict import VERDICT
 from qa_audit.workspace.analysis import stored_results
 from qa_audit.workspace.config import Config
-from qa_audit.workspace.paths import Workspace
+from qa_audit.workspace.paths import CONFIG, Workspace
 
 
 def default_metric(scale: Scale) -> str:
@@ -34,24 +40,50 @@ def default_metric(scale: Scale) -> str:
     return metric.value
 
 
+def scale_for(config: Config, parameters: Parameters) -> Scale:
+    if parameters.labels:
+        return replace(config.scale, labels=parameters.labels, ordered=True)
+    return config.scale
+
+
 def score_workspace(
     workspace: Workspace, config: Config, parameters: Parameters
 ) -> tuple[Results, list[Audit]]:
-    """Return the results of every benchmark in a workspace, and the audits that they come from."""
-    scale = config.scale
-    if parameters.labels:
-        scale = replace(scale, labels=parameters.labels, ordered=True)
-    audits = stored_audits(workspace, config, scale)
-    return results_of(audits, parameters, config.note, config.fast_seconds), audits
+    """Return a workspace's results, and the audits that they come from, without the pilots'."""
+    all_audits = stored_audits(workspace, config, scale_for(config, parameters))
+    audits = [audit for audit in all_audits if not config.benchmarks[audit.ratings.benchmark].pilot]
+    pilots = [audit for audit in all_audits if config.benchmarks[audit.ratings.benchmark].pilot]
+    check_fields(all_audits, parameters.by)
+    results = replace(
+        results_of(audits, parameters, config.note, config.fast_seconds),
+        comparisons=tuple(_comparisons(config, audits)),
+        pilots=tuple(_score_audit(pilot, parameters, config.fast_seconds) for pilot in pilots),
+    )
+    return results, audits
+
+
+def _comparisons(config: Config, audits: Sequence[Audit]) -> Iterator[Comparison]:
+    rated = {audit.ratings.benchmark: audit for audit in audits if audit.entries}
+    for first, second in config.comparisons:
+        if first in rated and second in rated:
+            yield compare_audits(rated[first], rated[second])
+        else:
+            warn(
+                f"The comparison of {first} and {second} is left out, because one of them is a "
+                "pilot, has no ratings or is not in the workspace. Correct `comparisons` in "
+                f"{CONFIG}."
+            )
+
+
+def current_parameters(workspace: Workspace, config: Config) -> Parameters:
+    """Return the parameters of the last `score`, or else the default ones."""
+    if stored := stored_results(workspace):
+        return stored[1]
+    return Parameters(default_metric(config.scale), seed=config.seed)
 
 
 def current_results(workspace: Workspace, config: Config) -> tuple[Results, list[Audit]]:
-    """Score the workspace with the parameters of the last `score`, or else the default ones."""
-    if stored := stored_results(workspace):
-        _, parameters = stored
-    else:
-        parameters = Parameters(default_metric(config.scale), seed=config.seed)
-    return score_workspace(workspace, config, parameters)
+    return score_workspace(workspace, config, current_parameters(workspace, config))
 
 
 def results_of(
@@ -61,7 +93,10 @@ def results_of(
     fast_seconds: float = FAST_SECONDS,
 ) -> Results:
     """Compute every statistic of these audits."""
-    benchmarks = tuple(_score_audit(audit, parameters, fast_seconds) for audit in audits)
+    benchmarks = tuple(
+        replace(_score_audit(audit, parameters, fast_seconds), short_name=short_name)
+        for audit, short_name in zip(audits, _short_names(audits), strict=True)
+    )
     groups, group_differences = compare_groups(benchmarks)
     return Results(
         signature=signature_of(audits, parameters),
@@ -72,7 +107,22 @@ def results_of(
         bands=BANDS,
         note=note,
         fast_seconds=fast_seconds,
+        overall=overall_of(audits, benchmarks) if parameters.overall else None,
+        parallel=parallel_results(audits),
     )
+
+
+def _short_names(audits: Sequence[Audit]) -> Iterator[str | None]:
+    """Yield each title. One that several benchmarks share gets the language, or else the name."""
+    uses = Counter(audit.title or audit.ratings.benchmark for audit in audits)
+    uses_in_language = Counter((audit.title, audit.language_key) for audit in audits)
+    for audit in audits:
+        if audit.title is None or uses[audit.title] == 1:
+            yield audit.title
+        elif audit.language and uses_in_language[audit.title, audit.language_key] == 1:
+            yield f"{audit.title} ({audit.language})"
+        else:
+            yield f"{audit.title} ({audit.ratings.benchmark})"
 
 
 def signature_of(audits: Sequence[Audit], parameters: Parameters) -> str:
@@ -105,32 +155,23 @@ def _score_audit(audit: Audit, parameters: Parameters, fast_seconds: float) -> B
         outstanding=outstanding,
         impact=_stored_impact(audit),
         unfinished=bool(outstanding) or result.items < (result.sampled or 0),
+        language=audit.language,
+        family=audit.title or (audit.sample.manifest.parallel_set if audit.sample else None),
+        by=parts_of(audit, parameters),
+        error_agreement=error_type_agreement(audit.entries, audit.ratings.scale, parameters),
+        guidelines=audit.guidelines,
     )
 
 
 def _strata(audit: Audit) -> list[tuple[int, set[str]]]:
-    """Return each stratum's size in the benchmark and its sampled items, if there are strata."""
-    if audit.sample is None or audit.sample.manifest.stratify is None:
-        return []
-    manifest = audit.sample.manifest
-    items_by_stratum: dict[str, set[str]] = {}
-    for item in audit.sample.items:
-        stratum = stratum_of(item.fields, str(manifest.stratify))
-        items_by_stratum.setdefault(stratum, set()).add(item.item_id)
-    unrated = [
-        stratum
-        for stratum, items in items_by_stratum.items()
-        if items.isdisjoint(audit.ratings.items)
-    ]
+    strata = strata_of(audit)
+    unrated = [name for name, (_, items) in strata.items() if items.isdisjoint(audit.ratings.items)]
     if unrated and audit.entries:
         warn(
-            f"The label shares of {manifest.name} leave out these strata, which have no ratings "
-            f"yet: {listing(unrated)}."
+            f"The label shares of {audit.ratings.benchmark} leave out these strata, which have no "
+            f"ratings yet: {listing(unrated)}."
         )
-    return [
-        (manifest.strata[stratum]["population"], items)
-        for stratum, items in items_by_stratum.items()
-    ]
+    return list(strata.values())
 
 
 def _stored_impact(audit: Audit) -> Impact | None:
@@ -146,6 +187,9 @@ def _stored_impact(audit: Audit) -> Impact | None:
 def _fingerprint(audit: Audit) -> str:
     """Return a hash of the ratings, and of any decisions, gold ratings and model scores."""
     ratings = audit.ratings.digest()
+    if audit.title:
+        # Figures are checked by their signatures only, and they show the title.
+        ratings = digest([ratings, audit.title, audit.language])
     decisions = sorted((item, entry.label) for item, entry in audit.decisions.items())
     gold = sorted((entry.item, entry.label, known_label) for entry, known_label in audit.gold)
     models = vars(audit.model_scores) if audit.model_scores else None

@@ -24,7 +24,7 @@ from qa_audit.sampling.draw import SMALL_SAMPLE
 from qa_audit.views.blind import blind_view_spec
 from qa_audit.views.present import present
 from qa_audit.workspace.config import Config
-from qa_audit.workspace.guidelines import guidelines_for
+from qa_audit.workspace.guidelines import guidelines_for, store_guidelines
 from qa_audit.workspace.paths import Workspace
 from qa_audit.workspace.projects import PushState, read_push_state, write_push_state
 from qa_audit.workspace.roster import Roster
@@ -64,7 +64,7 @@ class Batch:
         self.state.active = list(config.team_of(self.name))
         # An audit counts as blind only if no push has ever shown the name.
         self.state.blind = config.blind and self.state.blind is not False
-        self._record_guidelines()
+        self._record_guidelines(workspace, rated)
         if self.gold:
             write_gold(workspace, self.name, self.gold)
         write_push_state(workspace, self.name, self.state)
@@ -99,17 +99,26 @@ class Batch:
             )
         return usable
 
-    def _record_guidelines(self) -> None:
+    def _record_guidelines(self, workspace: Workspace, rated: ItemsByRater) -> None:
         hashes = self.state.guidelines_sha256
         current_hash = guidelines_hash(self.guidelines)
+        store_guidelines(workspace, self.name, current_hash, self.guidelines)
         if hashes and hashes[-1] == current_hash:
             return
         if hashes:
             warn(
                 f"{self.name}: the guidelines changed after the last push. Annotators now get the "
-                "new text, and both hashes are on record. Earlier labels followed the old text."
+                "new text, and both versions are on record. Earlier labels followed the old text."
             )
+            self._record_rated_under(hashes[-1], rated)
         hashes.append(current_hash)
+
+    def _record_rated_under(self, version: str, rated: ItemsByRater) -> None:
+        record = self.state.rated_under
+        record.setdefault(version, {})
+        for rater, items in rated.items():
+            older = {item for items_of in record.values() for item in items_of.get(rater, ())}
+            record[version].setdefault(rater, []).extend(sorted(set(items) - older))
 
     def _report_changes(self, config: Config, queues: Mapping[str, list[str]]) -> None:
         old_queues = self.state.assigned

@@ -43,7 +43,12 @@ _COMMANDS_BY_HEADING: dict[str, dict[str, Callable[..., None]]] = {
         "import": score.import_ratings,
     },
     "Acting on flaws": {"screen": screen.screen, "impact": impact.impact, "clean": screen.clean},
-    "Publishing": {"card": publish.card, "coverage": coverage.coverage, "verify": publish.verify},
+    "Publishing": {
+        "compare": score.compare,
+        "card": publish.card,
+        "coverage": coverage.coverage,
+        "verify": publish.verify,
+    },
     "Setting up": {"demo": demo.demo, "init": sample.init},
 }
 

@@ -5,15 +5,17 @@ from itertools import groupby
 
 from qa_audit.cli.tables import print_table
 from qa_audit.cli.terminal import console, say
+from qa_audit.model.across import Comparison
 from qa_audit.model.errors import count
 from qa_audit.model.results import BenchmarkResult, Results
 from qa_audit.report.numbers import COEFFICIENT, WHOLE
+from qa_audit.report.tables.across import comparisons_table, describe_common_flaws
 from qa_audit.report.tables.columns import BENCHMARK_COLUMN, alpha_p_column, share_columns
 from qa_audit.report.tables.index import all_tables
 from qa_audit.report.tables.raters import checks_table
 from qa_audit.report.tables.scores import scores_table
 from qa_audit.report.tables.table import Column, Table, number_column
-from qa_audit.report.wording import describe_unfinished
+from qa_audit.report.wording import describe_pooling, describe_unfinished
 
 # A rater is pointed out if more than this share of their answers were implausibly fast.
 _MAX_FAST_SHARE = 0.1
@@ -24,12 +26,42 @@ def show_results(results: Results, *, details: bool = False) -> None:
     """Print the summary and the most useful tables. With `details`, print every table."""
     scored = tuple(benchmark for benchmark in results.benchmarks if benchmark.scores)
     labelled = tuple(benchmark for benchmark in results.benchmarks if not benchmark.scores)
-    if labelled or not scored:
+    if results.pilots:
+        _show_pilots(results, details=details)
+    if labelled or not (scored or results.pilots):
         _show_labels(replace(results, benchmarks=labelled), details=details)
     if scored:
         _show_scores(replace(results, benchmarks=scored), details=details)
     say(f"\n{results.note}" if results.note else "")
     say(results.signature, "dim")
+
+
+def show_comparison(comparison: Comparison) -> None:
+    table = comparisons_table([comparison], {})
+    show_table(table)
+    console().print(table.caption, style="dim")
+    say("\nNext: `qa-audit export` writes every comparison, apart from those with a pilot.")
+
+
+def _show_pilots(results: Results, *, details: bool) -> None:
+    """Print the pilots' results: briefly if the main samples have ratings, and else in full."""
+    pilots = replace(
+        results,
+        benchmarks=results.pilots,
+        groups=(),
+        group_differences=(),
+        overall=None,
+        comparisons=(),
+        parallel=(),
+    )
+    say("Pilots, which stay out of the paper's results", "bold")
+    if any(benchmark.items for benchmark in results.benchmarks):
+        for table in _summary_tables(pilots):
+            show_table(table)
+    else:
+        _show_labels(pilots, details=details)
+    if results.benchmarks:
+        say("Main samples", "bold")
 
 
 def _show_scores(results: Results, *, details: bool) -> None:
@@ -66,6 +98,9 @@ def _show_labels(results: Results, *, details: bool) -> None:
         is_wanted = details or table.name in default_names
         if is_wanted and table.name not in _TABLES_IN_SUMMARY:
             _show_titled_table(table)
+    if not any(parallel_set.flawed_everywhere for parallel_set in results.parallel):
+        for parallel_set in results.parallel:
+            say(f"\n{describe_common_flaws(parallel_set)}")
 
 
 def _show_titled_table(table: Table) -> None:
@@ -121,6 +156,8 @@ def _show_cautions(benchmark: BenchmarkResult, fast_seconds: float) -> None:
         say(f"{benchmark.name}: {benchmark.alpha.note}")
     if benchmark.unfinished and benchmark.items:
         say(f"{benchmark.name} is unfinished: {describe_unfinished(benchmark)}.")
+    if pooling := describe_pooling(benchmark):
+        say(pooling)
     for result in benchmark.by_rater:
         if (result.fast_answers or 0) > _MAX_FAST_SHARE * result.ratings:
             say(
@@ -131,7 +168,14 @@ def _show_cautions(benchmark: BenchmarkResult, fast_seconds: float) -> None:
 
 def _default_table_names(results: Results) -> set[str]:
     """Return the names of the tables that are printed even without --details."""
-    names = {"groups", "coefficients"}
+    names = {
+        "groups",
+        "coefficients",
+        "overall",
+        "parts",
+        "comparisons",
+        "flawed-in-every-language",
+    }
     for benchmark in results.benchmarks:
         if benchmark.consensus.adjudicated:
             names.add("consensus")

@@ -8,7 +8,7 @@ from typer import Argument, Option
 import qa_audit
 from qa_audit.cli import options
 from qa_audit.cli.options import Json, WorkspaceDir, comma_separated
-from qa_audit.cli.results import show_results
+from qa_audit.cli.results import show_comparison, show_results
 from qa_audit.cli.tables import print_table
 from qa_audit.cli.terminal import run, say
 
@@ -57,6 +57,16 @@ def score(
             "--paper", help="Use the original study's method: --metric ordinal-gwet --ci analytic."
         ),
     ] = False,
+    by: Annotated[
+        list[str] | None,
+        Option(
+            metavar="FIELD",
+            help="Break each benchmark down by this field, such as a subject. You can repeat it.",
+        ),
+    ] = None,
+    overall: Annotated[
+        bool, Option("--overall", help="Add a row with the mean over all the benchmarks.")
+    ] = False,
     details: Annotated[
         bool,
         Option("--details", help="Also show alpha for each label, the raters and the error types."),
@@ -92,6 +102,8 @@ def score(
             resamples=resamples,
             seed=seed,
             paper=paper,
+            by=by or (),
+            overall=overall,
             sheet=sheet or (),
             layout=layout,
             item=item or (),
@@ -114,6 +126,16 @@ def score(
     )
 
 
+def compare(
+    first: Annotated[str, Argument(metavar="A", help="The benchmark to compare with.")],
+    second: Annotated[str, Argument(metavar="B", help="The other benchmark.")],
+    workspace: WorkspaceDir = None,
+    json: Json = False,
+) -> None:
+    """Give B's share of each label minus A's, with an interval and a p-value."""
+    run(lambda: qa_audit.compare(first, second, workspace=workspace), show_comparison, json)
+
+
 def import_ratings(
     files: Annotated[list[Path], Argument(metavar="FILE", help="The ratings files to import.")],
     name: Annotated[
@@ -126,6 +148,10 @@ def import_ratings(
         ),
     ] = None,
     construction: options.Construction = None,
+    title: options.Title = None,
+    language: Annotated[
+        str | None, Option(metavar="TAG", help="The language of the rated items, such as de.")
+    ] = None,
     metric: Annotated[
         str | None, Option(metavar="NAME", help="Give nominal to accept labels that have no order.")
     ] = None,
@@ -156,6 +182,8 @@ def import_ratings(
             workspace=workspace,
             name=name,
             construction=construction,
+            title=title,
+            language=language,
             metric=metric,
             labels=comma_separated(labels),
             sheet=sheet or (),

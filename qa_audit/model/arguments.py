@@ -14,3 +14,8 @@ def as_tuple(values: str | Path | Sequence[str | Path]) -> tuple[str, ...]:
 def check_choice(flag: str, value: str | None, known: Sequence[str]) -> None:
     if value is not None and value not in known:
         raise InputError(f"There is no {flag} {value}.", fix=f"Use {listing(known)}.")
+
+
+def check_title(title: str | None) -> None:
+    if title is not None and not (title.strip() and title.isprintable()):
+        raise InputError(f"{title!r} cannot be a title.", fix="Give --title one line of text.")

@@ -30,6 +30,11 @@ class RatedItem:
         """The adjudicated label, or else the majority's. None means that the item is unresolved."""
         return self.decision.label if self.decision else self.majority
 
+    def is_flawed(self, best_label: str) -> bool:
+        """Return whether the adjudicator, or else more than half of the raters, found a flaw."""
+        labels = [rating.label for rating in ([self.decision] if self.decision else self.ratings)]
+        return labels.count(best_label) < len(labels) / 2
+
     def ranks(self, labels: Sequence[str]) -> list[int]:
         """Return the position of each rating's label on the scale, where 0 is the worst."""
         return [labels.index(rating.label or "") for rating in self.ratings]

@@ -48,6 +48,8 @@ class Entry:
     deleted_at: str | None = None
     # When this entry replaced one with the same `at`, for example to add a comment.
     amended_at: str | None = None
+    # Of a rating from one of our workbooks: the start of the hash of the guidelines in it.
+    guidelines: str | None = None
 
     @property
     def time(self) -> datetime:
@@ -106,11 +108,12 @@ def recency(entry: Entry) -> tuple[object, ...]:
         entry.status == KEPT,
         datetime.fromisoformat(entry.amended_at) - time if entry.amended_at else timedelta.min,
         # The rest only makes the order the same everywhere. rater_2 comes before rater_10.
-        _natural_order(entry.rater),
+        natural_order(entry.rater),
         (len(entry.item), entry.item),
         (entry.origin, entry.label or "", entry.comment, entry.errors, entry.seconds or 0),
         (entry.at, entry.reason or "", entry.file or "", entry.seconds is None),
         (entry.amended_at or "", entry.deleted_at or "", entry.file_size or 0, entry.text or ""),
+        entry.guidelines or "",
     )
 
 
@@ -174,7 +177,7 @@ def _withdraws(retraction: Entry, answer: Entry, history: Sequence[Entry]) -> bo
 
 
 @lru_cache(maxsize=4096)
-def _natural_order(name: str) -> tuple[str, str]:
+def natural_order(name: str) -> tuple[str, str]:
     return re.sub(r"\d+", lambda digits: digits[0].zfill(20), name), name
 
 

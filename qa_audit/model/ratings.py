@@ -23,7 +23,7 @@ class Ratings:
 
     The columns `item`, `rater` and `label` are categorical. The first two have no unused
     category, and the categories of `label` are the scale. A file may add the text columns
-    `comment`, `errors` and `at`.
+    `comment`, `errors`, `at` and `guidelines`.
     """
 
     benchmark: str
@@ -37,6 +37,8 @@ class Ratings:
     named_in_file: bool = False
     # Returns the file's cells for each item, rated or not, to find the item in a sample.
     item_rows: Callable[[], dict[str, dict[str, str]]] = dict
+    # Returns whether a column of the file differs between the rows of any one item.
+    varies_within_items: Callable[[str], bool] = lambda _column: False
     # The tables that this one was merged from, if any.
     parts: tuple["Ratings", ...] = ()
 

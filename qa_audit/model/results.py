@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from qa_audit.model.across import Comparison, Overall, ParallelResult
 from qa_audit.model.arguments import check_choice
 from qa_audit.model.errors import InputError
 from qa_audit.model.estimate import Estimate
@@ -39,6 +40,8 @@ LEVEL = 0.95
 DEFAULT_SEED = 1944
 DEFAULT_RESAMPLES = 10_000
 FAST_SECONDS = 2.0
+# A part of a benchmark with fewer items than this is marked as small.
+SMALL_PART = 30
 _ALLOWED_RESAMPLES = range(100, 10_000_001)
 
 
@@ -70,6 +73,9 @@ class Parameters:
     seed: int = DEFAULT_SEED
     # The labels from `--labels`, if they were used in place of the workspace's scale.
     labels: tuple[str, ...] | None = None
+    # The fields by which each benchmark is broken down, and whether to add a mean over all.
+    by: tuple[str, ...] = ()
+    overall: bool = False
 
     def __post_init__(self) -> None:
         check_choice("--metric", self.metric, METRICS)
@@ -168,6 +174,40 @@ class ErrorShare:
 
 
 @dataclass(frozen=True)
+class ErrorAgreement:
+    """How well raters agree on an error type. If `code` is None, this is a whole group of types."""
+
+    group: str
+    code: str | None
+    name: str
+    # The items for which two raters or more named a type, and their ratings that name this one.
+    items: int
+    ratings: int
+    alpha: Estimate
+
+
+@dataclass(frozen=True)
+class Part:
+    """The rated items of a benchmark that have one value in a field."""
+
+    field: str
+    value: str
+    items: int
+    alpha: Alpha
+    proportions: dict[str, Estimate]
+    # True if there are too few items to say much.
+    small: bool
+
+
+@dataclass(frozen=True)
+class GuidelinesVersion:
+    """How many ratings followed one text of the guidelines. None means that it is not known."""
+
+    sha256: str | None
+    ratings: int
+
+
+@dataclass(frozen=True)
 class Findings:
     """How many of a benchmark's items are flawed, and in what ways."""
 
@@ -225,10 +265,23 @@ class BenchmarkResult:
     impact: Impact | None = None
     # None unless the ratings are continuous scores.
     scores: Scores | None = None
+    language: str | None = None
+    # What the benchmark's languages have in common: its --title, or else its parallel set.
+    family: str | None = None
+    # The name in tables and figures, if the benchmark has a --title.
+    short_name: str | None = None
+    by: tuple[Part, ...] = ()
+    error_agreement: tuple[ErrorAgreement, ...] = ()
+    # The versions of the guidelines that the ratings followed, oldest first.
+    guidelines: tuple[GuidelinesVersion, ...] = ()
+
+    @property
+    def shown_name(self) -> str:
+        return self.short_name or self.name
 
     @property
     def title(self) -> str:
-        return f"{self.name} (unfinished)" if self.unfinished else self.name
+        return f"{self.shown_name} (unfinished)" if self.unfinished else self.shown_name
 
 
 @dataclass(frozen=True)
@@ -264,3 +317,8 @@ class Results(Record):
     note: str | None
     # An answer that took fewer seconds than this is too fast to trust.
     fast_seconds: float
+    overall: Overall | None = None
+    comparisons: tuple[Comparison, ...] = ()
+    parallel: tuple[ParallelResult, ...] = ()
+    # Pilots have no part in anything above, nor in any exported table or figure.
+    pilots: tuple[BenchmarkResult, ...] = ()

@@ -36,7 +36,7 @@ def export_files(
     With `for_comparison`, no figures are drawn, and there is no warning about fonts.
     """
     if results and has_ratings(audits):
-        yield from Publication(results, audits, config).files(formats, for_comparison)
+        yield from Publication(results, audits, config, workspace).files(formats, for_comparison)
         if "markdown" in formats:
             # Only `card` starts a card. Once it exists, `export` keeps it up to date.
             for card in all_cards(workspace, config, results, audits, coverage):

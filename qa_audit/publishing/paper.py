@@ -15,36 +15,58 @@ from qa_audit.model.ratings import KEY_JOINT
 from qa_audit.model.results import Results
 from qa_audit.model.view import ViewSpec
 from qa_audit.publishing.files import ExportFile, figure_files, image_formats_for, table_files
-from qa_audit.report.anonymous import anonymise, assign_pseudonyms, pseudonym_number
+from qa_audit.report.anonymous import People, anonymise, assign_pseudonyms, pseudonym_number
 from qa_audit.report.documents.methods import write_methods
 from qa_audit.report.documents.report import report_page
 from qa_audit.report.drawing import Drawing
 from qa_audit.report.formats.latex import characters_pdflatex_lacks
 from qa_audit.report.formats.spreadsheets import csv_table, xlsx_workbook
 from qa_audit.report.tables.index import all_tables
+from qa_audit.report.tables.languages import language_grid
 from qa_audit.report.tables.ratings import ratings_table
 from qa_audit.report.tables.table import Table
 from qa_audit.views.html import brief_item_html, item_css
-from qa_audit.views.present import present
+from qa_audit.views.present import original_view_spec, present
 from qa_audit.workspace.config import Config
+from qa_audit.workspace.paths import Workspace
+from qa_audit.workspace.samples import read_originals
 from qa_audit.workspace.storage import encode
 
-# The figures that every audit has.
+# The figures of an audit as a whole.
 FIGURE_FILES = tuple(
     f"figures/{name}.{suffix}"
-    for name in ("proportions", "raters", "alpha")
+    for name in ("proportions", "raters", "alpha", "languages")
     for suffix in ("pdf", "png")
 )
+
+
+def people_of(audits: Sequence[Audit]) -> People:
+    return {audit.ratings.benchmark: audit.people() for audit in audits}
 
 
 class Publication:
     """An audit's results with anonymous raters, ready to be written in any format."""
 
-    def __init__(self, results: Results, audits: Sequence[Audit], config: Config) -> None:
-        self.pseudonyms = assign_pseudonyms(results)
+    def __init__(
+        self, results: Results, audits: Sequence[Audit], config: Config, workspace: Workspace
+    ) -> None:
+        people = people_of(audits)
+        by_person = assign_pseudonyms(results, people)
+        self.pseudonyms = {
+            benchmark: {rater: by_person[person] for rater, person in raters.items()}
+            for benchmark, raters in people.items()
+        }
+        self._rater_names = {name.casefold() for name, _ in by_person}
         self.results = anonymise(results, self.pseudonyms)
         self.audits = {audit.ratings.benchmark: audit for audit in audits if audit.entries}
         self.config = config
+        # Only the first language's originals are needed, for the items that are flawed in all.
+        first_languages = (self.audits[each.benchmarks[0]].sample for each in results.parallel)
+        self.originals = {
+            sample.manifest.name: read_originals(workspace, sample.manifest)
+            for sample in first_languages
+            if sample
+        }
         self.scale = audits[0].ratings.scale
         self.tables = all_tables(self.results)
         origins = (entry.origin for audit in audits for entry in audit.entries)
@@ -54,6 +76,7 @@ class Publication:
             manifests=[audit.sample.manifest for audit in self.audits.values() if audit.sample],
             in_label_studio=all(origin.startswith("label-studio/") for origin in origins),
             blind_benchmarks=[name for name, audit in self.audits.items() if audit.blind],
+            pilot_items=sum(pilot.items for pilot in results.pilots),
         )
 
     def files(self, formats: Sequence[str], for_comparison: bool) -> Iterator[ExportFile]:
@@ -84,11 +107,17 @@ class Publication:
 
             drawings = list(draw_figures(self.results, image_formats))
             yield from figure_files(drawings)
+        if language_grid(self.results) is None:
+            for suffix in set(image_formats) - {"svg"}:
+                yield ExportFile(f"figures/languages.{suffix}", None)
         if "html" in formats:
             yield ExportFile("report.html", encode(self._report_page(drawings)))
 
     def _warn_if_pdflatex_lacks_characters(self) -> None:
-        names = "".join(benchmark.name for benchmark in self.results.benchmarks)
+        names = "".join(
+            benchmark.shown_name + "".join(part.value for part in benchmark.by)
+            for benchmark in self.results.benchmarks
+        )
         characters = characters_pdflatex_lacks(self.methods.latex() + names)
         if characters:
             warn(
@@ -110,7 +139,8 @@ class Publication:
         return ratings_table(self._items)
 
     def _anonymise_item(self, item: RatedItem) -> RatedItem:
-        ratings = [replace(entry, rater=self.pseudonyms[entry.rater]) for entry in item.ratings]
+        pseudonyms = self.pseudonyms[item.benchmark]
+        ratings = [replace(entry, rater=pseudonyms[entry.rater]) for entry in item.ratings]
         ratings.sort(key=lambda entry: pseudonym_number(entry.rater))
         return replace(item, item=item.item.replace(KEY_JOINT, " / "), ratings=tuple(ratings))
 
@@ -130,6 +160,18 @@ class Publication:
             class_names = samples[item.benchmark].manifest.class_names
             return brief_item_html(present(fields, view_specs[item.benchmark], class_names))
 
+        def original_html(benchmark: str, item: str) -> str:
+            """Return an item's original, or else the item in the first language."""
+            sample = samples[benchmark]
+            row = next(each.row for each in sample.items if each.item_id == item)
+            fields = self.originals.get(benchmark, {}).get(row)
+            view_spec = view_specs[benchmark]
+            if fields is None:
+                fields = fields_by_item[benchmark, item]
+            else:
+                view_spec = original_view_spec(view_spec, [fields], sample.manifest.class_names)
+            return brief_item_html(present(fields, view_spec, sample.manifest.class_names))
+
         return report_page(
             self.results,
             self.scale,
@@ -138,6 +180,7 @@ class Publication:
             methods=self.methods,
             items=self._items,
             item_html=item_html,
+            original_html=original_html,
             item_css=item_css(),
         )
 
@@ -157,4 +200,4 @@ class Publication:
 
     def _names_a_rater(self, column: str) -> bool:
         words = {column.casefold(), *re.findall(r"\w+", column.casefold())}
-        return any(rater.casefold() in words for rater in self.pseudonyms)
+        return not words.isdisjoint(self._rater_names)

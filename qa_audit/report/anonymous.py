@@ -1,22 +1,39 @@
 """Replaces the raters' names by R1, R2 and so on, for everything that is exported."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Mapping
 from dataclasses import replace
 
 from qa_audit.model.results import BenchmarkResult, RaterResult, Results
 
+# A rater's name, and a language if the name stands for another person in each language.
+Person = tuple[str, str | None]
+# For each benchmark: the person behind each of its raters' names.
+People = Mapping[str, Mapping[str, Person]]
 
-def assign_pseudonyms(results: Results) -> dict[str, str]:
-    """Return the pseudonym for each rater's name.
+
+def assign_pseudonyms(results: Results, people: People) -> dict[Person, str]:
+    """Return each person's pseudonym.
 
     R1 is the strictest rater. Numbering them in alphabetical order would give their names away.
     """
-    results_by_rater: dict[str, list[RaterResult]] = defaultdict(list)
+    results_by_person: dict[Person, list[RaterResult]] = defaultdict(list)
     for benchmark in results.benchmarks:
         for result in benchmark.by_rater:
-            results_by_rater[result.rater].append(result)
-    names = sorted(results_by_rater, key=lambda name: (_leniency(results_by_rater[name]), name))
-    return {name: f"R{number}" for number, name in enumerate(names, 1)}
+            results_by_person[people[benchmark.name][result.rater]].append(result)
+    order = sorted(
+        results_by_person,
+        key=lambda person: (_leniency(results_by_person[person]), person[0], person[1] or ""),
+    )
+    return {person: f"R{number}" for number, person in enumerate(order, 1)}
+
+
+def pseudonyms_by_name(pseudonyms: Mapping[Person, str]) -> dict[str, str]:
+    namesakes = Counter(name for name, _ in pseudonyms)
+    return {
+        f"{name} ({language})" if language and namesakes[name] > 1 else name: pseudonym
+        for (name, language), pseudonym in pseudonyms.items()
+    }
 
 
 def _leniency(rater_results: list[RaterResult]) -> float:
@@ -34,10 +51,10 @@ def pseudonym_number(pseudonym: str) -> int:
     return int(pseudonym[1:])
 
 
-def anonymise(results: Results, pseudonyms: dict[str, str]) -> Results:
-    """Return the results with the raters renamed, and sorted by their pseudonyms."""
-    benchmarks = (_anonymise_benchmark(benchmark, pseudonyms) for benchmark in results.benchmarks)
-    return replace(results, benchmarks=tuple(benchmarks))
+def anonymise(results: Results, pseudonyms: Mapping[str, dict[str, str]]) -> Results:
+    """Return the results with the raters renamed, given each benchmark's pseudonyms by name."""
+    benchmarks = (_anonymise_benchmark(row, pseudonyms[row.name]) for row in results.benchmarks)
+    return replace(results, benchmarks=tuple(benchmarks), pilots=())
 
 
 def _anonymise_benchmark(benchmark: BenchmarkResult, pseudonyms: dict[str, str]) -> BenchmarkResult:

@@ -3,7 +3,13 @@
 from collections.abc import Sequence
 
 from qa_audit.model.errors import count
-from qa_audit.model.results import AgreementMetric, BenchmarkResult, IntervalMethod, Parameters
+from qa_audit.model.results import (
+    AgreementMetric,
+    BenchmarkResult,
+    IntervalMethod,
+    Parameters,
+    Results,
+)
 from qa_audit.model.scale import Scale
 
 # Any other metric is called "the NAME metric".
@@ -51,6 +57,28 @@ def describe_unfinished(benchmark: BenchmarkResult) -> str:
     if benchmark.outstanding:
         reasons.append(f"it is still waiting for {count(benchmark.outstanding, 'assigned rating')}")
     return ", and ".join(reasons)
+
+
+def describe_pooling(benchmark: BenchmarkResult) -> str | None:
+    """Return a sentence if a benchmark's ratings followed several versions of the guidelines."""
+    versions = benchmark.guidelines
+    if not versions or (len(versions) == 1 and versions[0].sha256):
+        return None
+    if len(versions) == 1 or versions[-1].sha256 is None:
+        return (
+            f"The guidelines of {benchmark.shown_name} changed during the audit, and the results "
+            "may pool labels that followed different versions."
+        )
+    sizes = [f"{version.ratings:,} under {(version.sha256 or '')[:12]}" for version in versions]
+    return (
+        f"The results of {benchmark.shown_name} pool ratings that followed {len(versions)} "
+        f"versions of the guidelines: {join_words(sizes)}."
+    )
+
+
+def shown_names(results: Results) -> dict[str, str]:
+    """Return the name that each benchmark has in tables and figures."""
+    return {benchmark.name: benchmark.shown_name for benchmark in results.benchmarks}
 
 
 def describe_labels(labels: Sequence[str], scale: Scale) -> str:

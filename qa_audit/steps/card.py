@@ -14,7 +14,7 @@ from qa_audit.publishing.cards import Card, all_cards
 from qa_audit.workspace.analysis import write_results
 from qa_audit.workspace.config import read_config
 from qa_audit.workspace.paths import Workspace
-from qa_audit.workspace.selection import chosen_benchmarks
+from qa_audit.workspace.selection import without_pilots
 from qa_audit.workspace.storage import encode, write_bytes
 
 
@@ -49,7 +49,7 @@ def card(
     space = Workspace.open(workspace)
     with space.locked():
         config = read_config(space)
-        names = chosen_benchmarks(config, benchmarks)
+        names = without_pilots(config, benchmarks)
         results, audits = current_results(space, config)
         coverage = stored_coverage(space, config, results)
         cards = [

@@ -36,7 +36,7 @@ _RATERS = ("model-a", "model-b", "model-c")
 _ITEMS = 30
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class DemoResult(Results):
     workspace: str
     # With `keep`: the personal link and the projects for the visitor to label.

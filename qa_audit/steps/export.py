@@ -13,7 +13,8 @@ from qa_audit.model.record import Record
 from qa_audit.publishing.differences import signed_files, stale_files
 from qa_audit.publishing.files import FORMATS, ExportFile
 from qa_audit.publishing.outputs import export_files, has_ratings
-from qa_audit.report.anonymous import assign_pseudonyms
+from qa_audit.publishing.paper import people_of
+from qa_audit.report.anonymous import assign_pseudonyms, pseudonyms_by_name
 from qa_audit.workspace.analysis import results_path, write_results
 from qa_audit.workspace.config import read_config
 from qa_audit.workspace.paths import Workspace
@@ -30,7 +31,8 @@ class ExportResult(Record):
     folder: str
     # The paths inside `folder`.
     files: tuple[str, ...]
-    # The pseudonym for each rater's name. No exported file holds this key.
+    # The pseudonym for each rater's name. A name that stands for a person in each of several
+    # languages has the language in brackets. No exported file holds this key.
     raters: dict[str, str]
 
 
@@ -61,6 +63,12 @@ def export(
         was_scored = results_path(space).exists()
         results, audits = current_results(space, config) if config.benchmarks else (None, [])
         coverage = stored_coverage(space, config, results)
+        if results and results.pilots and not (has_ratings(audits) or coverage):
+            raise InputError(
+                "There is nothing to export yet, because pilots stay out of the paper's results.",
+                fix="Run `qa-audit score` to see a pilot's results. Export when the main sample "
+                "has ratings.",
+            )
         if not has_ratings(audits):
             results = None
         signatures = [record.signature for record in (results, coverage) if record]
@@ -94,7 +102,7 @@ def export(
         signature=signatures[0],
         folder=str(space.analysis),
         files=tuple(sorted(written_names)),
-        raters=assign_pseudonyms(results) if results else {},
+        raters=pseudonyms_by_name(assign_pseudonyms(results, people_of(audits))) if results else {},
     )
 
 

@@ -33,7 +33,7 @@ from qa_audit.stats.models.metrics.registry import metric_named
 from qa_audit.workspace.config import Config, read_config
 from qa_audit.workspace.model_scores import write_model_scores
 from qa_audit.workspace.paths import Workspace
-from qa_audit.workspace.selection import chosen_benchmarks
+from qa_audit.workspace.selection import without_pilots
 
 
 @dataclass(frozen=True)
@@ -217,7 +217,7 @@ def _audits_in_workspace(
 ) -> list[AuditVerdicts]:
     if not (config.benchmarks or benchmark):
         return []
-    names = chosen_benchmarks(config, benchmark or ())
+    names = without_pilots(config, benchmark or ())
     audits = [stored_audit(space, config, name, config.scale) for name in names]
     unrated = [name for name, audit in zip(names, audits, strict=True) if not audit.entries]
     if 0 < len(unrated) < len(names):

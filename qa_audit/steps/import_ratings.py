@@ -6,9 +6,10 @@ from pathlib import Path
 
 from qa_audit.campaign.offline.log_entries import ImportedBenchmark, PlannedImport, plan_import
 from qa_audit.campaign.offline.match_sample import find_rated_sample
-from qa_audit.model.arguments import as_tuple, check_choice
+from qa_audit.model.arguments import as_tuple, check_choice, check_title
 from qa_audit.model.errors import InputError, listing
 from qa_audit.model.items import Sample
+from qa_audit.model.languages import check_language
 from qa_audit.model.notices import warn
 from qa_audit.model.ratings import Ratings
 from qa_audit.model.record import Record
@@ -43,6 +44,8 @@ def import_ratings(
     workspace: str | Path | None = None,
     name: str | None = None,
     construction: str | None = None,
+    title: str | None = None,
+    language: str | None = None,
     labels: Sequence[str] = (),
     metric: str | None = None,
     sheet: str | Sequence[str] = (),
@@ -73,6 +76,8 @@ def import_ratings(
         name: The benchmark that was rated. By default, the sample that has these items, or else
             the name of the file or the sheet.
         construction: How the benchmark was made: "native", "adapted", "human-translated",
+        title: A short name for tables and figures.
+        language: The language of the rated items, such as "de".
             "machine-translated" or "synthetic".
         labels: The labels, from worst to best. By default, those of the workspace or the file.
         metric: Give "nominal" to accept labels that have no order.
@@ -109,6 +114,9 @@ def import_ratings(
         ('pilot', 4)
     """
     check_choice("--construction", construction, CONSTRUCTIONS)
+    check_title(title)
+    if language is not None:
+        check_language(language)
     check_choice("--metric", metric, METRICS)
     flags = RatingsFlags(
         sheet=sheet,
@@ -161,7 +169,9 @@ def import_ratings(
             summary = addition.summary
             if summary.name not in config.benchmarks:
                 record_benchmark(space, summary.name, Recipe())
-            record_description(space, summary.name, construction=construction)
+            record_description(
+                space, summary.name, construction=construction, title=title, language=language
+            )
             append_log(space, summary.name, addition.entries)
             if addition.fruitless_file:
                 record_fruitless_import(space, summary.name, addition.fruitless_file)

@@ -14,7 +14,7 @@ from qa_audit.audit.parallel.members import choose_members, with_whole_sets
 from qa_audit.audit.parallel.names import ParallelRequest
 from qa_audit.audit.recipes import check_name, choose_recipes, languages_of_sources
 from qa_audit.audit.redraw import classify_change, source_has_changed, with_stored_items
-from qa_audit.model.arguments import as_tuple, check_choice
+from qa_audit.model.arguments import as_tuple, check_choice, check_title
 from qa_audit.model.errors import AuditError, InputError, count, listing
 from qa_audit.model.notices import warn
 from qa_audit.model.record import Record
@@ -238,8 +238,7 @@ def _check_description(
             "--pilot, --title and --language would change every benchmark in the workspace.",
             fix="Name the benchmarks or the sources that you mean.",
         )
-    if title is not None and not (title.strip() and title.isprintable()):
-        raise InputError(f"{title!r} cannot be a title.", fix="Give --title one line of text.")
+    check_title(title)
 
 
 def _store_all(

@@ -7,6 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from qa_audit.audit.load import Audit
+from qa_audit.audit.parts import check_fields
 from qa_audit.audit.results import default_metric, results_of, score_workspace
 from qa_audit.model.arguments import as_tuple
 from qa_audit.model.errors import InputError
@@ -32,6 +33,8 @@ def score(
     resamples: int | None = None,
     seed: int | None = None,
     paper: bool = False,
+    by: str | Sequence[str] = (),
+    overall: bool = False,
     sheet: str | Sequence[str] = (),
     layout: str | None = None,
     item: str | Sequence[str] = (),
@@ -65,6 +68,8 @@ def score(
         resamples: The number of bootstrap resamples. By default 10,000.
         seed: The seed for the bootstrap. By default the workspace's seed, or 1944.
         paper: Whether to use the original study's method: metric "ordinal-gwet", ci "analytic".
+        by: Fields of the items, such as "subject". Each value gets results of its own.
+        overall: Whether to add the mean over all the benchmarks.
         sheet: The sheets of a workbook to read, as names or as patterns such as "arc*".
         layout: "wide", "long", "counts" or "raters-in-rows". By default the table shows it.
         item: The column, or the columns, that identify an item.
@@ -132,13 +137,16 @@ def score(
     if resamples is None:
         resamples = DEFAULT_RESAMPLES
     parameters = Parameters(metric, ci or "bootstrap", resamples, seed)
+    parameters = replace(parameters, by=tuple(dict.fromkeys(as_tuple(by))), overall=overall)
 
     if has_sources or space is None or config is None:
         known_scales = (config.scale, DEFAULT_SCALE) if config else (DEFAULT_SCALE,)
         options = read_options(
             flags, labels, known_scales, needs_order=metric != "nominal", metric=metric
         )
-        return results_of([Audit(table) for table in read_ratings(sources, options)], parameters)
+        audits = [Audit(table) for table in read_ratings(sources, options)]
+        check_fields(audits, parameters.by)
+        return results_of(audits, parameters)
 
     if flags.any_given:
         raise InputError(

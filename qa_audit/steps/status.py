@@ -13,7 +13,7 @@ from qa_audit.campaign.progress import BenchmarkProgress
 from qa_audit.campaign.server.download import open_session, unpulled_entries
 from qa_audit.campaign.server.invitations import page_path
 from qa_audit.campaign.team import current_team, people_on_server
-from qa_audit.model.errors import AuditError, InputError, count
+from qa_audit.model.errors import AuditError, InputError, command_line, count
 from qa_audit.model.log import SET_ASIDE
 from qa_audit.model.notices import warn
 from qa_audit.model.record import Record
@@ -172,13 +172,27 @@ def _rater_status(progress: BenchmarkProgress, rater: str) -> RaterStatus:
     )
 
 
+def _advice_after_pilot(config: Config) -> Advice:
+    name, pilot = next(iter(config.benchmarks.items()))
+    flag = command_line(["--exclude", pilot.recipe.parallel_set or name])
+    return Advice(
+        f"qa-audit sample FILE {flag}",
+        "The pilot is finished. Revise the guidelines where the raters disagreed, and then draw "
+        "the main sample.",
+    )
+
+
 def _advice_after_labelling(workspace: Workspace, config: Config) -> Advice:
     stored = stored_results(workspace)
+    if stored and not config.main_benchmarks:
+        return _advice_after_pilot(config)
     if stored is None:
         return Advice("qa-audit score", "Every rating is in.")
     verification = verify(workspace=workspace.root)
     if any(difference.file == "results.json" for difference in verification.differences):
-        return Advice("qa-audit score", "The ratings have changed since they were scored.")
+        return Advice(
+            "qa-audit score", "The ratings or the settings have changed since the last scoring."
+        )
     if verification.ok and any(signed_files(workspace)):
         return Advice(None, "The audit is finished, and analysis/ is up to date.")
     results, _ = score_workspace(workspace, config, stored[1])

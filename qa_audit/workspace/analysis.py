@@ -28,6 +28,13 @@ class _StoredResults:
     benchmarks: Annotated[list[Any], Rule("a list of the results of each benchmark", bool)]
 
 
+@dataclass(frozen=True)
+class _StoredPilotResults(_StoredResults):
+    """A workspace with pilots may have no other benchmark yet."""
+
+    benchmarks: list[Any]
+
+
 def results_path(workspace: Workspace) -> Path:
     return workspace.analysis / "results.json"
 
@@ -53,8 +60,11 @@ def stored_results(workspace: Workspace) -> tuple[dict[str, Any], Parameters] | 
         note("analysis/results.json is out of date, because git merged two versions of it.")
         signature = signatures[0].decode(errors="replace") if signatures else ""
         return {"signature": signature, "benchmarks": []}, parameters
-    parameters = read_record(path, _StoredResults).parameters
-    return read_known_values(path, Results), parameters
+    values = read_known_values(path, Results)
+    has_pilots = isinstance(values, dict) and values.get("pilots")
+    return values, read_record(
+        path, _StoredPilotResults if has_pilots else _StoredResults
+    ).parameters
 
 
 def _parameters_after_merge(path: Path, content: bytes) -> Parameters:

@@ -13,6 +13,7 @@ _ATTRIBUTES = {
     "/samples/**/*.json*": "text eol=lf",
     "/projects/**/*.json": "text eol=lf",
     "/projects/**/*.jsonl": "text eol=lf merge=union",
+    "/projects/*/guidelines/*.md": "text eol=lf",
     "/cleaned/**": "-text",
     "/analysis/**": "-text",
     # No merge of two results is right, but this one does not stop git. `score` writes it again.

@@ -1,9 +1,12 @@
-"""Puts together the Markdown guidelines that annotators are shown."""
+"""Puts together the Markdown guidelines that annotators are shown, and keeps each version."""
 
 from qa_audit.model.errors import InputError
 from qa_audit.workspace.git_files import check_no_conflict
 from qa_audit.workspace.paths import Workspace
-from qa_audit.workspace.storage import read_text
+from qa_audit.workspace.storage import encode, read_text, write_bytes
+
+# A version of the guidelines is named by this many characters of its SHA-256.
+SHORT_HASH = 12
 
 
 def guidelines_for(workspace: Workspace, benchmark: str, kind: str) -> str:
@@ -24,3 +27,9 @@ def guidelines_for(workspace: Workspace, benchmark: str, kind: str) -> str:
     for page, text in texts.items():
         check_no_conflict(page, text.encode())
     return "\n\n".join(texts[page].strip() for page in pages if page in texts) + "\n"
+
+
+def store_guidelines(workspace: Workspace, benchmark: str, sha256: str, text: str) -> None:
+    """Keep the full text that annotators were shown, under the start of its hash."""
+    path = workspace.projects(benchmark) / "guidelines" / f"{sha256[:SHORT_HASH]}.md"
+    write_bytes(path, encode(text))

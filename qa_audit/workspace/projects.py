@@ -11,6 +11,8 @@ from qa_audit.workspace.samples import stored_manifest_if_readable
 from qa_audit.workspace.storage import write_json
 
 PROJECTS = "projects.json"
+# The file has these keys only if they apply.
+_OPTIONAL_KEYS = ("rated_under",)
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,8 @@ class PushState:
     # Every name that the benchmark was pushed under. Projects and workbooks still carry them.
     # The file leaves this out while the only name is the one in the sample's manifest.
     names: list[str] = field(default_factory=list)
+    # For each earlier version of the guidelines: the items that each rater labelled under it.
+    rated_under: dict[str, dict[str, list[str]]] = field(default_factory=dict)
 
 
 def read_push_state(workspace: Workspace, benchmark: str) -> PushState | None:
@@ -64,6 +68,9 @@ def write_push_state(workspace: Workspace, benchmark: str, pushed: PushState) ->
     if benchmark not in pushed.names:
         pushed.names.append(benchmark)
     values = asdict(pushed)
+    for key in _OPTIONAL_KEYS:
+        if not values[key]:
+            del values[key]
     manifest = stored_manifest_if_readable(workspace, benchmark)
     if manifest and pushed.names == [manifest.name]:
         del values["names"]

@@ -24,6 +24,19 @@ def chosen_benchmarks(config: Config, names: str | Sequence[str]) -> list[str]:
     return list(dict.fromkeys(as_tuple(names) or config.benchmarks))
 
 
+def without_pilots(config: Config, names: str | Sequence[str]) -> list[str]:
+    """Return the named benchmarks, which may not be pilots, or else all that are not pilots."""
+    chosen = chosen_benchmarks(config, names)
+    pilots = [name for name in chosen if config.benchmarks[name].pilot]
+    if pilots and (as_tuple(names) or pilots == chosen):
+        raise InputError(
+            f"A pilot stays out of the results for a paper: {listing(pilots)}.",
+            fix="Draw the main sample. To count a pilot after all, delete its `pilot = true` in "
+            "qa-audit.toml.",
+        )
+    return [name for name in chosen if name not in pilots]
+
+
 def benchmarks_in_language(config: Config, names: Sequence[str], language: str) -> list[str]:
     """Return those of the benchmarks that are in this language."""
     chosen = [name for name in names if same_language(config.language_of(name), language)]

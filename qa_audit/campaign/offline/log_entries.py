@@ -140,10 +140,10 @@ def _make_entries(
         for entry in current_ratings(log)
         if not entry.was_imported
     }
-    table = ratings.table.reindex(columns=["item", "rater", "label", "comment", "errors", "at"])
-    table = table.astype(object).fillna("")
+    columns = ["item", "rater", "label", "comment", "errors", "at", "guidelines"]
+    table = ratings.table.reindex(columns=columns).astype(object).fillna("")
     entries = []
-    for key, rater, label_text, comment, errors, time in table.itertuples(index=False):
+    for key, rater, label_text, comment, errors, time, version in table.itertuples(index=False):
         pulled_at = last_pulled.get((item_ids[key], rater_names[rater]))
         is_older = (
             pulled_at and is_time_with_zone(time) and datetime.fromisoformat(time) < pulled_at
@@ -161,6 +161,7 @@ def _make_entries(
                 at=times[normalise_label(rater)],
                 errors=_read_error_types(errors, error_codes) if label in scale.flawed else (),
                 comment=comment,
+                guidelines=version.removeprefix("v") or None,
             )
         )
     if len(entries) < len(table):

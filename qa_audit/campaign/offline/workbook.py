@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
+from qa_audit.campaign.drift import guidelines_hash
 from qa_audit.campaign.offline.cell_text import (
     ITEM_COLUMN,
     ItemCells,
@@ -19,6 +20,7 @@ from qa_audit.model.errors import InputError, count
 from qa_audit.model.view import ItemView
 from qa_audit.report.formats.cell_limits import ROWS_PER_SHEET, cell_pieces
 from qa_audit.tasks.base import AnswerColumn
+from qa_audit.workspace.guidelines import SHORT_HASH
 
 # Heights are in points, and widths in characters. Excel allows no taller row.
 _TALLEST_ROW = 409
@@ -26,7 +28,7 @@ _LINE_HEIGHT = 15
 _TEXT_WIDTH = 60
 _GUIDELINES_WIDTH = 110
 # The columns by which `import` recognises a row, with their widths.
-_ID_COLUMNS = (("item_id", 11), ("rater", 9), ("benchmark", 12))
+_ID_COLUMNS = (("item_id", 11), ("rater", 9), ("benchmark", 12), ("guidelines_version", 18))
 
 _TEXT = {"text_wrap": True, "valign": "top", "num_format": "@"}
 _RULED = {**_TEXT, "bottom": 1, "bottom_color": "#BBBBBB"}
@@ -88,6 +90,8 @@ def _write_items(
             fix="Share the items among more annotators, with --raters-per-item.",
         )
     rows = [item_cells(item_id, view) for _, item_id, view in benchmark.items]
+    # The letter keeps a spreadsheet from taking the hash for a number.
+    version = f"v{guidelines_hash(benchmark.guidelines)[:SHORT_HASH]}"
     has_context = any(cells.context for cells in rows)
     columns = [("No.", 6), (ITEM_COLUMN, _TEXT_WIDTH)]
     if has_context:
@@ -110,7 +114,7 @@ def _write_items(
             _write_runs(sheet, row, 2, cells.context, formats)
         for column in range(first_answer, first_id):
             sheet.write_blank(row, column, None, formats["input"])
-        for column, text in enumerate([item_id, rater, benchmark.name], first_id):
+        for column, text in enumerate([item_id, rater, benchmark.name, version], first_id):
             sheet.write_string(row, column, text, formats["quiet"])
         for column, text in enumerate(cells.overflow, first_overflow):
             sheet.write_string(row, column, text, formats["cell"])

@@ -34,6 +34,7 @@ LABEL_NAMES = ("label", "verdict", "rating", "value", "score", "judgement", "jud
 DETAIL_NAMES = {
     "comment": ("comment", "comments"),
     "errors": ("error_types", "error_type", "errors"),
+    "guidelines": ("guidelines_version",),
     "at": (
         "updated_at",
         "submitted_at",

@@ -50,6 +50,13 @@ def split_by_benchmark(
             for key, cells in zip(distinct_keys, first_rows, strict=True)
         }
 
+    def varies_within_items(benchmark: str, name: str) -> bool:
+        if name not in grid.header:
+            return False
+        own_keys = keys if benchmarks is None else keys[benchmarks == benchmark]
+        cells = grid.column(grid.header.index(name)).loc[own_keys.index]
+        return bool(cells.groupby(own_keys.to_numpy()).nunique().max() > 1)
+
     def make_ratings(benchmark: str, benchmark_rows: pd.DataFrame) -> Ratings:
         table = as_categories(benchmark_rows, scale)
         _check_key_spelling(table, grid, key_names, exact_items)
@@ -60,6 +67,7 @@ def split_by_benchmark(
             item_columns=key_names,
             named_in_file=benchmarks is not None,
             item_rows=partial(cells_by_item, benchmark),
+            varies_within_items=partial(varies_within_items, benchmark),
         )
 
     if benchmarks is None:

@@ -19,6 +19,7 @@ from qa_audit.report.tables.impact import describe_comparison
 from qa_audit.report.wording import (
     describe_conditions,
     describe_labels,
+    describe_pooling,
     describe_unfinished,
     interval_name,
     join_words,
@@ -138,6 +139,8 @@ def _describe_sample(facts: CardFacts) -> str:
         text = f"The sample has {items}{of_total}, drawn at random with the seed {manifest.seed}."
         if manifest.stratify:
             text += f" It is stratified by {manifest.stratify}."
+    if manifest and manifest.excluded:
+        text += " The items of an earlier sample were kept out of the draw."
     if manifest and manifest.where:
         text += f" Only items that meet {describe_conditions(manifest.where)} were counted."
     return f"{text} The raters gave {count(result.ratings, 'rating')}."
@@ -150,6 +153,8 @@ def _describe_guidelines(facts: CardFacts) -> str:
         text += f" The SHA-256 of the guidelines that raters were shown starts with {hashes}."
     else:
         text += " The ratings were made outside qa-audit, so their guidelines are not recorded."
+    if pooling := describe_pooling(facts.result):
+        text += f" {pooling}"
     if facts.blind:
         text += " Raters were not shown the benchmark's name."
     return text

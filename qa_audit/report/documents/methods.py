@@ -1,12 +1,17 @@
 """Writes the methods paragraph for a paper. It states only what the workspace records."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from qa_audit.model.errors import count
 from qa_audit.model.items import Manifest
 from qa_audit.model.results import AgreementMetric, BenchmarkResult, IntervalMethod, Results
 from qa_audit.model.scale import DEFAULT_SCALE, Scale
+from qa_audit.report.documents.methods_across import (
+    describe_comparisons,
+    describe_rounds,
+    describe_teams,
+)
 from qa_audit.report.documents.references import REFERENCES
 from qa_audit.report.formats import latex, markdown
 from qa_audit.report.wording import (
@@ -15,6 +20,7 @@ from qa_audit.report.wording import (
     interval_name,
     join_words,
     metric_name,
+    shown_names,
 )
 
 # The study whose sample sizes and labels are our defaults.
@@ -90,15 +96,22 @@ def write_methods(
     manifests: Sequence[Manifest],
     in_label_studio: bool,
     blind_benchmarks: Sequence[str],
+    pilot_items: int,
 ) -> Methods:
     """Describe how the items were sampled and labelled, and how the numbers were computed."""
     benchmarks = [benchmark for benchmark in results.benchmarks if benchmark.items]
+    names = shown_names(results)
+    manifests = [replace(manifest, name=names[manifest.name]) for manifest in manifests]
     pieces = [
         *_describe_sampling(benchmarks, manifests),
+        *describe_rounds(manifests, pilot_items),
         *_describe_labelling(benchmarks, scale, in_label_studio),
-        *_describe_safeguards(benchmarks, blind_benchmarks),
+        *describe_teams(benchmarks, manifests),
+        *_describe_safeguards(benchmarks, [names[name] for name in blind_benchmarks]),
         *_describe_agreement(results),
         *_describe_other_statistics(results),
+        *describe_comparisons(results),
+        "The numbers were computed with qa-audit.",
     ]
     if note := (results.note or "").strip():
         pieces.append(note)
@@ -123,7 +136,7 @@ def _describe_sampling(
     for same_design in manifests_by_design.values():
         yield from _describe_draw(same_design, len(benchmarks))
     sampled_names = {manifest.name for manifest in manifests}
-    other_names = [result.name for result in benchmarks if result.name not in sampled_names]
+    other_names = [row.shown_name for row in benchmarks if row.shown_name not in sampled_names]
     if other_names and manifests:
         yield f"The items of {join_words(other_names)} were chosen beforehand."
     for manifest in manifests:
@@ -265,4 +278,3 @@ def _describe_other_statistics(results: Results) -> Iterator[Piece]:
             "sign-flip test with Holm's correction. To see how much would change by chance, we "
             "also dropped the same number of items at random."
         )
-    yield "The numbers were computed with qa-audit."

@@ -10,9 +10,10 @@ from qa_audit.model.scale import Scale
 from qa_audit.report.documents.methods import Methods
 from qa_audit.report.drawing import Drawing
 from qa_audit.report.file_names import impact_figure_name
+from qa_audit.report.tables.across import describe_common_flaws
 from qa_audit.report.tables.table import Table
 from qa_audit.report.templating import render
-from qa_audit.report.wording import describe_unfinished
+from qa_audit.report.wording import describe_pooling, describe_unfinished, shown_names
 
 _MAX_ITEMS_PER_LIST = 500
 
@@ -26,6 +27,7 @@ def report_page(
     methods: Methods,
     items: Sequence[RatedItem],
     item_html: Callable[[RatedItem], str],
+    original_html: Callable[[str, str], str],
     item_css: str,
 ) -> str:
     """Return the report's HTML. `item_html` must escape an item's text, since the page does not."""
@@ -54,6 +56,10 @@ def report_page(
         max_items=_MAX_ITEMS_PER_LIST,
         error_names={error.code: error.name for error in scale.error_types},
         item_html=lambda item: Markup(item_html(item)),
+        original_html=lambda benchmark, item: Markup(original_html(benchmark, item)),
+        describe_common_flaws=describe_common_flaws,
+        describe_pooling=describe_pooling,
+        shown_names=shown_names(results),
         item_css=Markup(item_css),
     )
 

@@ -19,6 +19,7 @@ from qa_audit.model.estimate import Estimate
 from qa_audit.model.results import BenchmarkResult, Results
 from qa_audit.report.anonymous import pseudonym_number
 from qa_audit.report.drawing import Drawing
+from qa_audit.report.figures.languages import languages_plot
 from qa_audit.report.figures.layout import (
     DEFAULT_ROW_HEIGHT,
     create_panels,
@@ -34,6 +35,7 @@ from qa_audit.report.figures.style import (
     warn_of_missing_fonts,
 )
 from qa_audit.report.file_names import impact_figure_name
+from qa_audit.report.tables.languages import caution_on_languages, language_grid
 
 _RATER_COLOURS = (BLUE, VERMILION, "#009E73", "#CC79A7", ORANGE, "#56B4E9", "#000000", "#777777")
 _RATER_MARKERS = ("o", "s", "^", "D", "v", "P", "X", "*")
@@ -47,6 +49,12 @@ def draw_figures(results: Results, image_formats: Sequence[str]) -> Iterator[Dra
     for name, (plot, caption) in PLOTS.items():
         images = render_figure(partial(plot, results), text, image_formats, results.signature)
         yield Drawing(name, caption.format(best_label=best_label), images)
+    if grid := language_grid(results):
+        images = render_figure(
+            partial(languages_plot, grid), text, image_formats, results.signature
+        )
+        caption = f"The share of {grid.label} in each language, with its 95% interval."
+        yield Drawing("languages", f"{caption} {caution_on_languages(grid)}", images)
     for benchmark in results.benchmarks:
         impact = benchmark.impact
         if impact and impact.valid_items:
@@ -63,7 +71,12 @@ def figure_text(results: Results) -> str:
     """Return all the user's words that the figures show, so that fonts can be chosen for them."""
     words = []
     for benchmark in results.benchmarks:
-        words += [benchmark.title, *benchmark.labels]
+        words += [
+            benchmark.title,
+            benchmark.language or "",
+            benchmark.family or "",
+            *benchmark.labels,
+        ]
         if benchmark.impact:
             words.append(benchmark.impact.measure)
             words += [model.model for model in benchmark.impact.models]

@@ -6,6 +6,7 @@ from qa_audit.model.results import (
     BANDS,
     AgreementMetric,
     BenchmarkResult,
+    ErrorAgreement,
     PairKappa,
     Results,
 )
@@ -15,15 +16,28 @@ from qa_audit.report.tables.columns import (
     UNFINISHED_COLUMN,
     alpha_p_column,
     label_columns,
+    name_column,
 )
-from qa_audit.report.tables.table import Column, Table, Value, number_column, text_column
+from qa_audit.report.tables.table import (
+    Column,
+    Table,
+    Value,
+    estimate_column,
+    number_column,
+    text_column,
+)
 from qa_audit.report.wording import interval_name, join_words, metric_name
 
 _MACHINE_MADE = ("machine-translated", "synthetic")
 
 
+class _ErrorRow(NamedTuple):
+    benchmark: BenchmarkResult
+    error: ErrorAgreement
+
+
 class _PairRow(NamedTuple):
-    benchmark: str
+    benchmark: BenchmarkResult
     pair: PairKappa
 
 
@@ -80,7 +94,7 @@ def _agreement_caption(results: Results) -> str:
     names_by_note: dict[str, list[str]] = {}
     for benchmark in results.benchmarks:
         if benchmark.alpha.note:
-            names_by_note.setdefault(benchmark.alpha.note, []).append(benchmark.name)
+            names_by_note.setdefault(benchmark.alpha.note, []).append(benchmark.shown_name)
     sentences += [f"{join_words(names)}: {note}" for note, names in names_by_note.items()]
     return " ".join(sentences)
 
@@ -135,16 +149,36 @@ def label_alpha_table(results: Results) -> Table:
     )
 
 
+def error_agreement_table(results: Results) -> Table:
+    columns: list[Column[_ErrorRow]] = [
+        name_column(lambda row: row.benchmark),
+        text_column("Group", "group", lambda row: row.error.group),
+        text_column(
+            "Error type", "error_type", lambda row: row.error.name if row.error.code else "(any)"
+        ),
+        number_column("Items", "items", WHOLE, lambda row: row.error.items),
+        number_column("Named", "ratings", WHOLE, lambda row: row.error.ratings),
+        estimate_column("α", "alpha", COEFFICIENT, lambda row: row.error.alpha),
+    ]
+    rows = [_ErrorRow(row, error) for row in results.benchmarks for error in row.error_agreement]
+    caption = (
+        "Whether raters who found a flaw in the same item named the same type: nominal α for each "
+        "type against the rest, with a 95% bootstrap interval. Items counts those in which two "
+        "raters or more named any type, and Named counts their ratings that name this one."
+    )
+    return Table.build("error-type-agreement", "Agreement on error types", caption, columns, rows)
+
+
 def pairs_table(results: Results) -> Table:
     columns: list[Column[_PairRow]] = [
-        text_column("Benchmark", "benchmark", lambda row: row.benchmark),
+        name_column(lambda row: row.benchmark),
         text_column("Rater", "first_rater", lambda row: row.pair.raters[0]),
         text_column("Rater", "second_rater", lambda row: row.pair.raters[1]),
         number_column("Items", "items", WHOLE, lambda row: row.pair.items),
         number_column("κ", "cohen_kappa", COEFFICIENT, lambda row: row.pair.kappa),
     ]
     rows = [
-        _PairRow(benchmark.name, pair)
+        _PairRow(benchmark, pair)
         for benchmark in results.benchmarks
         for pair in benchmark.coefficients.cohen_kappa
     ]

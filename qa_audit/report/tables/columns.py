@@ -24,6 +24,17 @@ UNFINISHED_COLUMN: Column[BenchmarkResult] = number_column(
 )
 
 
+def name_column(get: Callable[[Row], BenchmarkResult]) -> Column[Row]:
+    """Make the column that names a row's benchmark: by its title for people, if it has one."""
+    return Column(
+        "Benchmark",
+        show=lambda row: get(row).shown_name,
+        keys=("benchmark",),
+        values=lambda row: (get(row).name,),
+        numeric=False,
+    )
+
+
 def label_columns(results: Results, column_for: Callable[[str], Column[Row]]) -> list[Column[Row]]:
     """Make a column for each label that any benchmark has, in the order of their scales."""
     labels = dict.fromkeys(label for benchmark in results.benchmarks for label in benchmark.labels)

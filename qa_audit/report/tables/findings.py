@@ -1,18 +1,23 @@
 """The tables that show what the raters found: shares of labels, flawed items and error types."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
+from qa_audit.model.across import Overall
 from qa_audit.model.estimate import Estimate
 from qa_audit.model.results import BenchmarkResult, ErrorShare, Findings, Results
 from qa_audit.report.numbers import PERCENT, WHOLE
+from qa_audit.report.tables.across import OVERALL, OVERALL_METHOD
 from qa_audit.report.tables.columns import (
     BENCHMARK_COLUMN,
     UNFINISHED_COLUMN,
     label_columns,
+    name_column,
     share_columns,
 )
 from qa_audit.report.tables.table import Column, Table, estimate_column, number_column, text_column
-from qa_audit.report.wording import join_words
+from qa_audit.report.wording import describe_pooling, join_words
 
 
 class _FindingsRow(NamedTuple):
@@ -21,7 +26,7 @@ class _FindingsRow(NamedTuple):
 
 
 class _ErrorRow(NamedTuple):
-    benchmark: str
+    benchmark: BenchmarkResult
     findings: Findings
     error: ErrorShare
 
@@ -66,7 +71,25 @@ def proportions_table(results: Results) -> Table:
         "averaged over the items. The brackets give 95% Wilson intervals on the effective sample "
         "size, which allows for several ratings of the same item."
     )
-    return Table.build("proportions", "Label proportions", caption, columns, results.benchmarks)
+    rows = list(results.benchmarks)
+    if results.overall:
+        rows.append(_as_row(results.overall, rows))
+        caption += f" {OVERALL} is {OVERALL_METHOD}"
+    caption = " ".join(filter(None, [caption, *map(describe_pooling, results.benchmarks)]))
+    return Table.build("proportions", "Label proportions", caption, columns, rows)
+
+
+def _as_row(overall: Overall, benchmarks: Sequence[BenchmarkResult]) -> BenchmarkResult:
+    return replace(
+        benchmarks[0],
+        name=OVERALL,
+        short_name=None,
+        items=overall.items,
+        raters=len({result.rater for row in benchmarks for result in row.by_rater}),
+        ratings=sum(row.ratings for row in benchmarks),
+        proportions=overall.proportions,
+        unfinished=any(row.unfinished for row in benchmarks),
+    )
 
 
 def flawed_table(results: Results) -> Table:
@@ -132,7 +155,7 @@ def consensus_table(results: Results) -> Table:
 
 def error_types_table(results: Results) -> Table:
     columns: list[Column[_ErrorRow]] = [
-        text_column("Benchmark", "benchmark", lambda row: row.benchmark),
+        name_column(lambda row: row.benchmark),
         text_column("Group", "group", lambda row: row.error.group),
         text_column(
             "Error type", "error_type", lambda row: row.error.name if row.error.code else "(any)"
@@ -143,7 +166,7 @@ def error_types_table(results: Results) -> Table:
         number_column("%", "share", PERCENT, lambda row: row.error.share),
     ]
     rows = [
-        _ErrorRow(benchmark.name, findings, error)
+        _ErrorRow(benchmark, findings, error)
         for benchmark, findings in _findings_rows(results)
         for error in findings.error_types
         if error.ratings

@@ -1,8 +1,9 @@
 """The list of all tables of results."""
 
 from qa_audit.model.results import Results
-from qa_audit.report.tables import agreement, findings, impact, raters
+from qa_audit.report.tables import across, agreement, findings, impact, languages, raters
 from qa_audit.report.tables.table import Table
+from qa_audit.report.wording import shown_names
 
 
 def all_tables(results: Results) -> list[Table]:
@@ -11,6 +12,11 @@ def all_tables(results: Results) -> list[Table]:
     return [
         agreement.agreement_table(results),
         findings.proportions_table(results),
+        across.overall_table(results),
+        languages.languages_table(results),
+        across.parts_table(results),
+        across.comparisons_table(results.comparisons, shown_names(results)),
+        across.common_flaws_table(results),
         findings.flawed_table(results),
         findings.consensus_table(results),
         findings.worst_items_table(results),
@@ -18,6 +24,7 @@ def all_tables(results: Results) -> list[Table]:
         findings.error_types_table(results),
         agreement.coefficients_table(results),
         agreement.label_alpha_table(results),
+        agreement.error_agreement_table(results),
         raters.raters_table(results),
         raters.checks_table(results),
         raters.confusion_table(results),

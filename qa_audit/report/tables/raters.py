@@ -2,19 +2,19 @@
 
 from typing import NamedTuple
 
-from qa_audit.model.results import RaterResult, Results
+from qa_audit.model.results import BenchmarkResult, RaterResult, Results
 from qa_audit.report.numbers import COEFFICIENT, MISSING, WHOLE, NumberFormat
-from qa_audit.report.tables.columns import label_columns, share_columns
+from qa_audit.report.tables.columns import label_columns, name_column, share_columns
 from qa_audit.report.tables.table import Column, Table, Value, number_column, text_column
 
 
 class _RaterRow(NamedTuple):
-    benchmark: str
+    benchmark: BenchmarkResult
     result: RaterResult
 
 
 class _ConfusionRow(NamedTuple):
-    benchmark: str
+    benchmark: BenchmarkResult
     rater: str
     label: str
     # How often the other raters chose each label, on the items that this rater gave `label`.
@@ -22,7 +22,7 @@ class _ConfusionRow(NamedTuple):
 
 
 _RATER_COLUMNS: list[Column[_RaterRow]] = [
-    text_column("Benchmark", "benchmark", lambda row: row.benchmark),
+    name_column(lambda row: row.benchmark),
     text_column("Rater", "rater", lambda row: row.result.rater),
     number_column("Items", "items", WHOLE, lambda row: row.result.ratings),
 ]
@@ -30,7 +30,7 @@ _RATER_COLUMNS: list[Column[_RaterRow]] = [
 
 def _rater_rows(results: Results) -> list[_RaterRow]:
     return [
-        _RaterRow(benchmark.name, result)
+        _RaterRow(benchmark, result)
         for benchmark in results.benchmarks
         for result in benchmark.by_rater
     ]
@@ -105,7 +105,7 @@ def confusion_table(results: Results) -> Table:
         if any(other_counts.values())
     ]
     columns: list[Column[_ConfusionRow]] = [
-        text_column("Benchmark", "benchmark", lambda row: row.benchmark),
+        name_column(lambda row: row.benchmark),
         text_column("Rater", "rater", lambda row: row.rater),
         text_column("Said", "label", lambda row: row.label),
         *label_columns(results, others_column),

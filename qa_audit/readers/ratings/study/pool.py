@@ -116,6 +116,7 @@ def _pool(name: str, batches: Sequence[Batch], options: ReadOptions) -> Ratings:
         raters_known=raters_known,
         named_in_file=parts[0].named_in_file,
         item_rows=item_rows,
+        varies_within_items=lambda name: any(part.varies_within_items(name) for part in parts),
     )
 
 

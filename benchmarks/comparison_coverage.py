@@ -149,7 +149,7 @@ def designs() -> Iterator[Design]:
         pairs, ((10, 10), (25, 25), (25, 250), (250, 25), (100, 120), (250, 250)), (1, 3)
     ):
         yield design("compare, independent", independent, shares, sizes, raters)
-    sets = [[0.02] * 3, [0.05, 0.3, 0.6], [0.5] * 3, [0.02] * 11, list(np.linspace(0.02, 0.6, 11))]
+    sets = [[0.02] * 3, [0.05, 0.3, 0.6], [0.5] * 3, [0.02] * 11, [n / 20 for n in range(1, 12)]]
     for shares, items, raters, in_common in product(sets, (25, 100), (1, 3), (0.2, 0.95)):
         yield design("--overall", overall, shares, items, raters, in_common)
     strata = [[0.03, 0.03], [0.3, 0.05], [0.05, 0.3], [0.5, 0.5]]

@@ -9,6 +9,8 @@ from qa_audit.campaign.language_teams import (
     command_for_team,
 )
 from qa_audit.campaign.progress import BenchmarkProgress
+from qa_audit.campaign.qualification.messages import describe_failure
+from qa_audit.campaign.qualification.standing import FAILED, Standing
 from qa_audit.campaign.renamed_people import renamed_person
 from qa_audit.campaign.server.history import BEHIND, CATCH_UP, PushHistory
 from qa_audit.campaign.server.local import (
@@ -61,7 +63,7 @@ def advice_during_labelling(
     is_elsewhere = is_stopped and local_server.is_elsewhere()
     is_stopped = is_stopped and not is_elsewhere
     advice = _advice_to_push(config, benchmarks, is_stopped)
-    advice = advice or _advice_to_wait(benchmarks, is_stopped)
+    advice = advice or _advice_on_failures(benchmarks) or _advice_to_wait(benchmarks, is_stopped)
     if advice and is_elsewhere:
         return Advice(advice.command, f"{advice.reason} {ELSEWHERE} {HOW_TO_CONNECT}")
     return advice
@@ -95,6 +97,22 @@ def _advice_to_push(
     return Advice(f"qa-audit push{sheets}", need)
 
 
+def standings(benchmarks: Sequence[BenchmarkProgress]) -> list[Standing]:
+    """Return the standing of everyone whose work is guarded by practice items, once each."""
+    each_standing = (
+        benchmark.qualification.standing(person)
+        for benchmark in benchmarks
+        if benchmark.qualification
+        for person in benchmark.team
+    )
+    return list(dict.fromkeys(each_standing))
+
+
+def _advice_on_failures(benchmarks: Sequence[BenchmarkProgress]) -> Advice | None:
+    failures = [describe_failure(each) for each in standings(benchmarks) if each.status == FAILED]
+    return Advice(None, " ".join(failures)) if failures else None
+
+
 def _advice_to_wait(
     benchmarks: Sequence[BenchmarkProgress], server_is_stopped: bool
 ) -> Advice | None:
@@ -107,6 +125,9 @@ def _advice_to_wait(
         return None
     work_left = f"The annotators have {count(owed_count, 'rating')} left to give."
     on_server = {rater for benchmark in benchmarks for rater in benchmark.state.raters}
+    for benchmark in benchmarks:
+        if benchmark.qualification:
+            on_server.update(benchmark.qualification.state.trainees)
     if not any(benchmark.owed.get(rater) for benchmark in benchmarks for rater in on_server):
         return Advice(
             "qa-audit import FILE...", f"{work_left} Import the workbooks when they come back."

@@ -1,35 +1,21 @@
-"""Checking a benchmark and sharing out its items, before a push to a server or to workbooks."""
+"""Sharing out a benchmark's items, before a push to a server or to workbooks."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, replace
-from pathlib import Path
+from dataclasses import dataclass
 
-from qa_audit.audit.item_view import usable_view_spec
-from qa_audit.campaign.blinding import (
-    benchmarks_affected_by_blinding,
-    mentions,
-    warn_if_name_is_visible,
-)
-from qa_audit.campaign.drift import guidelines_hash, scale_change, source_change
-from qa_audit.campaign.gold import with_gold_file
-from qa_audit.campaign.options import PushOptions, with_design
-from qa_audit.campaign.pilots import is_finished_pilot
-from qa_audit.campaign.team import with_annotators
-from qa_audit.model.errors import InputError, count, listing
-from qa_audit.model.items import GoldItem, Sample
+from qa_audit.campaign.drift import guidelines_hash
+from qa_audit.model.errors import count
+from qa_audit.model.items import GoldItem
 from qa_audit.model.notices import note, warn
 from qa_audit.model.view import ItemView
+from qa_audit.model.words import Words
 from qa_audit.sampling.assignment import Work, assign
 from qa_audit.sampling.draw import SMALL_SAMPLE
-from qa_audit.views.blind import blind_view_spec
-from qa_audit.views.present import present
 from qa_audit.workspace.config import Config
-from qa_audit.workspace.guidelines import guidelines_for, store_guidelines
+from qa_audit.workspace.guidelines import store_guidelines
 from qa_audit.workspace.paths import Workspace
-from qa_audit.workspace.projects import PushState, read_push_state, write_push_state
-from qa_audit.workspace.roster import Roster
-from qa_audit.workspace.samples import read_gold, read_sample, write_gold
-from qa_audit.workspace.selection import benchmarks_in_language, chosen_benchmarks
+from qa_audit.workspace.projects import PushState, write_push_state
+from qa_audit.workspace.samples import write_gold
 
 ItemsByRater = Mapping[str, Collection[str]]
 
@@ -46,6 +32,7 @@ class Batch:
     views: dict[str, ItemView]
     guidelines: str
     state: PushState
+    words: Words
 
     def share_out(
         self, workspace: Workspace, config: Config, rated: ItemsByRater, begun: ItemsByRater
@@ -161,106 +148,3 @@ def _describe_taken_back(items: set[str], handed_out: set[str]) -> str:
     if moved:
         return f"{unrated_items} were taken back, and {len(moved):,} of them went to others."
     return f"{unrated_items} will have one rater fewer."
-
-
-def prepare_push(
-    workspace: Workspace,
-    stored_config: Config,
-    roster: Roster,
-    options: PushOptions,
-    *,
-    to_server: bool,
-) -> tuple[Config, list[Batch]]:
-    """Return the settings with the flags applied, and the batches that have somebody to go to."""
-    batches = prepare_batches(workspace, with_design(stored_config, options), options)
-    names = [batch.name for batch in batches]
-    if options.language:
-        options = replace(options, benchmarks=names)
-    config = with_design(stored_config, options)
-    config = with_annotators(workspace, config, roster, options, names, needs_email=to_server)
-    affected = benchmarks_affected_by_blinding(workspace, stored_config, options)
-    others = [
-        name
-        for name, state in affected.items()
-        if name not in names and (to_server or state.in_workbooks)
-    ]
-    if others:
-        note(f"Blinding is set for all benchmarks, so these are pushed too: {listing(others)}.")
-        batches += prepare_batches(workspace, config, PushOptions(benchmarks=others))
-    return config, [batch for batch in batches if config.team_of(batch.name)]
-
-
-def prepare_batches(workspace: Workspace, config: Config, options: PushOptions) -> list[Batch]:
-    """Return a batch for each named benchmark, or for each sampled one if none is named.
-
-    A finished pilot is left as it is unless it is named, or nothing else would be left.
-    """
-    names = chosen_benchmarks(config, options.benchmarks)
-    if options.language:
-        names = benchmarks_in_language(config, names, options.language)
-    if not options.benchmarks:
-        names = [name for name in names if not is_finished_pilot(workspace, config, name)] or names
-    sample_by_name = {name: read_sample(workspace, name) for name in names}
-    samples = [sample for sample in sample_by_name.values() if sample]
-    unsampled = [name for name, sample in sample_by_name.items() if sample is None]
-    if unsampled and (options.benchmarks or not samples):
-        raise InputError(
-            f"There is no sample of {listing(unsampled)}.", fix="Run `qa-audit sample`."
-        )
-    if unsampled:
-        note(f"Skipped {listing(unsampled)}: there is no sample yet. Run `qa-audit sample`.")
-    if options.gold and len(samples) > 1:
-        raise InputError(
-            "Gold items belong to one benchmark, but several benchmarks would be pushed.",
-            fix="Name the benchmark: `qa-audit push NAME --gold FILE`.",
-        )
-    if options.gold_column and not options.gold:
-        raise InputError(
-            "--gold-column names a column of a gold file, but you gave no gold file.",
-            fix="Add --gold FILE.",
-        )
-    return [_prepare_batch(workspace, config, sample, options) for sample in samples]
-
-
-def _prepare_batch(
-    workspace: Workspace, config: Config, sample: Sample, options: PushOptions
-) -> Batch:
-    name = sample.manifest.name
-    labels = list(config.scale.labels)
-    state = read_push_state(workspace, name) or PushState(labels=labels)
-    if error := scale_change(name, state, config.scale):
-        raise error
-    if warning := source_change(workspace, config, sample):
-        warn(warning)
-    view_spec = usable_view_spec(config, sample)
-    guidelines = guidelines_for(workspace, name, view_spec.kind)
-    unexplained = [label for label in labels if not mentions(guidelines, label)]
-    if unexplained:
-        warn(
-            f"{name}: the guidelines do not mention {listing(unexplained)}. Explain every label "
-            "in the files in guidelines/."
-        )
-    gold = read_gold(workspace, name)
-    if options.gold:
-        gold = with_gold_file(
-            gold, Path(options.gold), options.gold_column, sample, view_spec, config.scale
-        )
-    assigned = set[str]().union(*state.assigned.values())
-    if assigned and assigned.isdisjoint(item.item_id for item in (*sample.items, *gold)):
-        raise InputError(
-            f"The items that were pushed here are not in the sample of {name}.",
-            place=workspace.projects(name),
-            fix="If you renamed a benchmark, give its folders in samples/ and projects/ the same "
-            "name. If not, restore the sample from git or a backup.",
-        )
-    if config.blind:
-        view_spec = blind_view_spec(view_spec, [item.fields for item in sample.items])
-    views = {
-        item.item_id: present(item.fields, view_spec, sample.manifest.class_names)
-        for item in (*sample.items, *gold)
-    }
-    if config.blind:
-        views = {item: replace(view, other=()) for item, view in views.items()}
-        warn_if_name_is_visible(name, views.values(), guidelines)
-    items = tuple(item.item_id for item in sample.items)
-    return Batch(name=name, items=items, gold=gold, views=views, guidelines=guidelines, state=state)

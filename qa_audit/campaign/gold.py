@@ -1,4 +1,4 @@
-"""Reading gold items, whose right label is known.
+"""Reading items whose right label is known: gold items, and the rows of a practice file.
 
 A gold file has the benchmark's columns, and one more column for the known labels.
 """
@@ -29,17 +29,8 @@ def with_gold_file(
 ) -> tuple[GoldItem, ...]:
     """Return the stored gold items and those in the file. For an item in both, the file wins."""
     name = sample.manifest.name
-    row_by_place = _read_rows(path, sample)
-    rows = list(row_by_place.values())
-    column = _label_column(rows, column, sample, scale, path)
-    if fault := view_spec_fault(view_spec, rows):
-        raise InputError(
-            f"Gold items must look like the items of {name}. {fault}",
-            place=path,
-            fix="Give the gold file the same columns as the benchmark.",
-        )
+    row_by_place, column = read_known_rows(path, column, sample, view_spec, scale, "gold")
     new_items = _gold_items(row_by_place, column, sample, scale, stored_items)
-    _refuse_sampled_items(row_by_place, sample, view_spec)
     all_items = {item.item_id: item for item in stored_items} | new_items
     relabelled = [item for item in stored_items if all_items[item.item_id].label != item.label]
     if relabelled:
@@ -48,14 +39,46 @@ def with_gold_file(
     return tuple(all_items.values())
 
 
-def _read_rows(path: Path, sample: Sample) -> dict[str, Fields]:
+def read_known_rows(
+    path: Path, column: str | None, sample: Sample, view_spec: ViewSpec, scale: Scale, use: str
+) -> tuple[dict[str, Fields], str]:
+    """Return a file's checked rows by their places, and its column of labels.
+
+    `use` is what messages call the items: "gold" or "practice".
+    """
+    row_by_place = read_rows(path, sample, use)
+    rows = list(row_by_place.values())
+    column = _label_column(rows, column, sample, scale, path, use)
+    if fault := view_spec_fault(view_spec, rows):
+        raise InputError(
+            f"{use.capitalize()} items must look like the items of {sample.manifest.name}. {fault}",
+            place=path,
+            fix=f"Give the {use} file the same columns as the benchmark.",
+        )
+    _refuse_sampled_items(row_by_place, sample, view_spec, use)
+    return row_by_place, column
+
+
+def known_label(row: Fields, column: str, place: str, scale: Scale, use: str) -> str:
+    cell = as_text(row.get(column))
+    label = scale.match(cell)
+    if label is None:
+        raise InputError(
+            f"{cell!r} is not one of {listing(scale.labels)}.",
+            place=f"{place}, column {column}",
+            fix=f"Give every {use} item exactly one label from the scale.",
+        )
+    return label
+
+
+def read_rows(path: Path, sample: Sample, use: str) -> dict[str, Fields]:
     """Return each row by its place in the file, with the columns spelt as in the benchmark."""
-    advice = "save the gold items alone as UTF-8 CSV, with the columns' names in the first row."
+    advice = f"save the {use} items alone as UTF-8 CSV, with the columns' names in the first row."
     with without_flags((*ROW_FLAGS, "--encoding", "--delimiter", "--sheet"), advice):
         rows = dict(open_file(path, FileOptions()).placed_rows())
     if not rows:
         raise InputError(
-            "The gold file has no rows.", place=path, fix="Check that this is the right file."
+            f"The {use} file has no rows.", place=path, fix="Check that this is the right file."
         )
     spellings = {plain_name(name): name for item in sample.items for name in item.fields}
     return {
@@ -76,12 +99,7 @@ def _gold_items(
     fix = "Give every gold item exactly one label from the scale."
     for place, row in row_by_place.items():
         cell_place = f"{place}, column {column}"
-        cell = as_text(row.get(column))
-        label = scale.match(cell)
-        if label is None:
-            raise InputError(
-                f"{cell!r} is not one of {listing(scale.labels)}.", place=cell_place, fix=fix
-            )
+        label = known_label(row, column, place, scale, "gold")
         fields = {name: value for name, value in row.items() if name != column}
         content_hash = digest(with_unix_line_ends(fields))
         # The row number is made up, so that the id does not reveal that this is a gold item.
@@ -96,7 +114,7 @@ def _gold_items(
 
 
 def _refuse_sampled_items(
-    row_by_place: Mapping[str, Fields], sample: Sample, view_spec: ViewSpec
+    row_by_place: Mapping[str, Fields], sample: Sample, view_spec: ViewSpec, use: str
 ) -> None:
     sampled = {_hash_of_shown_fields(item.fields, view_spec) for item in sample.items}
     places = [
@@ -106,10 +124,10 @@ def _refuse_sampled_items(
     ]
     if places:
         raise InputError(
-            f"The sample holds {count(len(places), 'gold item')} too, which annotators would "
+            f"The sample holds {count(len(places), use + ' item')} too, which annotators would "
             "see twice.",
             place=places[0],
-            fix="Remove the sampled items from the gold file.",
+            fix=f"Remove the sampled items from the {use} file.",
         )
 
 
@@ -119,7 +137,12 @@ def _hash_of_shown_fields(fields: Fields, view_spec: ViewSpec) -> str:
 
 
 def _label_column(
-    rows: Sequence[Fields], named_column: str | None, sample: Sample, scale: Scale, path: Path
+    rows: Sequence[Fields],
+    named_column: str | None,
+    sample: Sample,
+    scale: Scale,
+    path: Path,
+    use: str,
 ) -> str:
     """Return the column of known labels: the one named, or the only extra column with labels."""
     benchmark_columns = {column for item in sample.items for column in item.fields}
@@ -133,7 +156,7 @@ def _label_column(
     if named_column in extra_columns or (named_column is None and len(label_columns) == 1):
         return named_column or label_columns[0]
     if named_column:
-        cause = f"The gold file has no column {named_column}, apart from the benchmark's columns."
+        cause = f"The {use} file has no column {named_column}, apart from the benchmark's own."
     elif label_columns:
         cause = f"Several columns could hold the known labels: {listing(label_columns)}."
     else:

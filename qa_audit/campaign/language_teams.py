@@ -39,18 +39,23 @@ def with_team_members(
     named = [name for name in benchmarks if name in followers]
     is_known_team = bool(pushed) or set(members) >= set(language_team or ())
     if language and named and pushed <= set(named) and is_known_team:
-        team = _joined(language_team, members)
-        if team != language_team:
-            note(f"The team for {language} is now {listing(team, 30)}.")
-        config = config.with_language(language, team=team)
+        config = config.with_language(language, team=_joined(language_team, members))
         benchmarks = [name for name in benchmarks if name not in named]
     for name in benchmarks:
         earlier = config.own_team(name) if name in pushed else config.benchmarks[name].team
         team = _joined(earlier, members)
         if team != config.own_team(name):
-            note(f"The team of {name} is now {listing(team, 30)}.")
             config = config.with_benchmark(name, team=team)
     return config
+
+
+def report_team_changes(before: Config, after: Config) -> None:
+    for language, table in after.languages.items():
+        if table.team and table.team != before.language_table(language)[1].team:
+            note(f"The team for {language} is now {listing(table.team, 30)}.")
+    for name, benchmark in after.benchmarks.items():
+        if benchmark.team and benchmark.team != before.benchmarks[name].team:
+            note(f"The team of {name} is now {listing(benchmark.team, 30)}.")
 
 
 def _followers(config: Config, language: str | None) -> list[str]:

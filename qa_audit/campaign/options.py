@@ -21,6 +21,8 @@ class PushOptions:
     blind: bool | None = None
     gold: str | None = None
     gold_column: str | None = None
+    qualify: str | None = None
+    pass_mark: float | str | None = None
     new_links: Sequence[str] = ()
     take_over: bool = False
 

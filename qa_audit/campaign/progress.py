@@ -5,6 +5,7 @@ from functools import cached_property
 
 from qa_audit.campaign.drift import guidelines_change, scale_change, source_change
 from qa_audit.campaign.pilots import is_finished_pilot
+from qa_audit.campaign.qualification.standing import Qualification
 from qa_audit.campaign.server.download import (
     DownloadedProject,
     ServerSession,
@@ -26,14 +27,19 @@ from qa_audit.workspace.config import Config
 from qa_audit.workspace.paths import Workspace
 from qa_audit.workspace.projects import PushState, read_push_state
 from qa_audit.workspace.ratings_log import read_log
-from qa_audit.workspace.samples import read_gold, read_sample
+from qa_audit.workspace.samples import read_gold, read_practice, read_sample
 
 
 class BenchmarkProgress:
     """The workspace's record of a benchmark, together with the server's if there is a server."""
 
     def __init__(
-        self, workspace: Workspace, config: Config, name: str, server: ServerSession | None
+        self,
+        workspace: Workspace,
+        config: Config,
+        name: str,
+        server: ServerSession | None,
+        qualification: Qualification | None,
     ) -> None:
         progress(f"Looking at {name}")
         self.workspace = workspace
@@ -41,6 +47,8 @@ class BenchmarkProgress:
         self.name = name
         self.server = server
         self.team = config.team_of(name)
+        self.qualification = qualification
+        self.held_back = qualification.held_back() if qualification else set()
         self.sample = read_sample(workspace, name)
         self.state = read_push_state(workspace, name) or PushState(labels=list(config.scale.labels))
         self.items = {item.item_id for item in self.sample.items} if self.sample else set()
@@ -50,6 +58,7 @@ class BenchmarkProgress:
         self._logs: dict[AnnotationTask, list[Entry]] = {}
         self.unpulled_count = 0
         known_items = self.items | {item.item_id for item in read_gold(workspace, name)}
+        known_items.update(item.item_id for item in read_practice(workspace, name))
         for task in TASKS:
             self._read_answers(task, known_items)
         self.ratings = current_ratings(self._logs[VERDICT])
@@ -111,6 +120,8 @@ class BenchmarkProgress:
             yield "the server does not give everyone the right access"
         if not any(self.owed.values()):
             return
+        if self.qualification:
+            yield from self._reasons_from_practice(self.qualification)
         # This needs the server. Without it, a leaver's items may be rated but not yet pulled.
         if any(self.owed.get(rater) for rater in self.downloads[VERDICT].keys() - annotators):
             yield f"someone who left {self.name} has items that are not rated"
@@ -119,12 +130,21 @@ class BenchmarkProgress:
         if self._server_damage:
             yield "some items on the server are missing, closed or duplicated"
 
+    def _reasons_from_practice(self, qualification: Qualification) -> Iterator[str]:
+        for rater in self.team:
+            if not self.owed.get(rater) or rater in self.state.in_workbooks:
+                continue
+            if rater not in self.held_back and rater not in self.state.raters:
+                yield f"{rater} has passed the practice, and is waiting for {self.name}"
+            elif rater in self.held_back and qualification.downloads.get(rater) == []:
+                yield f"the practice project of {rater} is missing"
+
     def lacks_workbooks(self) -> bool:
         """Return whether someone who works in workbooks has items that are in none of them."""
         return any(
             self.owed.get(rater, set()) - set(items)
             for rater, items in self.state.in_workbooks.items()
-            if rater not in self.state.raters
+            if rater not in self.state.raters and rater not in self.held_back
         )
 
     @cached_property
@@ -158,7 +178,7 @@ class BenchmarkProgress:
     def _server_damage(self) -> list[str]:
         messages = []
         for rater, downloads in self.downloads[VERDICT].items():
-            if self.server and rater in self.team:
+            if self.server and rater in self.team and rater not in self.held_back:
                 problems = _queue_problems(self.server, downloads, self.owed.get(rater, set()))
                 messages += [f"{self.name}, {rater}: {problem}" for problem in problems]
         return messages

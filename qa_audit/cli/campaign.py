@@ -13,6 +13,7 @@ from qa_audit.cli.terminal import run, say
 from qa_audit.report.numbers import MISSING
 
 if TYPE_CHECKING:
+    from qa_audit.campaign.qualification.standing import Standing
     from qa_audit.steps.review import ReviewResult
     from qa_audit.steps.status import BenchmarkStatus, RaterStatus, StatusResult
 
@@ -57,6 +58,17 @@ def _rater_row(rater: "RaterStatus") -> list[object]:
     ]
 
 
+def _standing_row(standing: "Standing") -> list[object]:
+    return [
+        standing.rater,
+        standing.benchmark,
+        f"{standing.answered:,} of {standing.items:,}",
+        MISSING if standing.correct is None else standing.correct,
+        standing.needed,
+        standing.status,
+    ]
+
+
 def _headline(benchmark: "BenchmarkStatus") -> str:
     if benchmark.finished:
         parts = ["finished"]
@@ -77,6 +89,11 @@ def _show_status(result: "StatusResult") -> None:
         if benchmark.annotators:
             headers = ["Rater", "Rated", "Skipped", "Per item", "Work left", "Last label"]
             print_table(headers, map(_rater_row, benchmark.annotators))
+        say()
+    if result.qualification:
+        say("Practice items", "bold")
+        headers = ["Rater", "Items of", "Answered", "Right", "Needed", "Status"]
+        print_table(headers, map(_standing_row, result.qualification), left=(0, 1, 5))
         say()
     for problem in result.problems:
         say(problem, "yellow")

@@ -99,7 +99,24 @@ def push(
         str | None,
         Option(
             metavar="COL",
-            help="Read the known labels from this column of the gold file.",
+            help="Read the known labels from this column of the gold or practice file.",
+            rich_help_panel=_SHARING,
+        ),
+    ] = None,
+    qualify: Annotated[
+        Path | None,
+        Option(
+            metavar="FILE",
+            help="Give newcomers the practice items in this file, and real work once they pass.",
+            rich_help_panel=_SHARING,
+        ),
+    ] = None,
+    pass_mark: Annotated[
+        str | None,
+        Option(
+            "--pass",
+            metavar="SHARE",
+            help="The share of the practice items to get right. By default, 80%.",
             rich_help_panel=_SHARING,
         ),
     ] = None,
@@ -123,6 +140,8 @@ def push(
             blind=blind,
             gold=gold,
             gold_column=gold_column,
+            qualify=qualify,
+            pass_mark=pass_mark,
             new_links=new_link or (),
             sheets=sheets,
             take_over=take_over,
@@ -149,6 +168,8 @@ def _show_push(result: "PushResult") -> None:
         f"The server has {count(len(result.projects), 'project')} with {count(tasks, 'task')}. "
         f"This push added {count(added, 'task')}."
     )
+    if result.practice:
+        say(f"It also has {count(len(result.practice), 'project')} with practice items.")
     if result.links:
         _show_personal_links(result)
     else:
@@ -183,9 +204,13 @@ def _show_project_links(result: "PushResult") -> None:
         say("\nThis invitation is for people who have no account yet. Keep it private.", "bold")
         say(f"  {result.invite_url}")
     width = max((len(project.shown_as) for project in result.projects), default=0)
-    emails = {project.rater: project.annotator for project in result.projects}
+    emails = dict.fromkeys(project.rater for project in result.practice)
+    emails |= {project.rater: project.annotator for project in result.projects}
     for rater, email in emails.items():
         say(f"\n{rater} ({email})" if email else f"\n{rater}", "bold")
+        for practice in result.practice:
+            if practice.rater == rater:
+                say(f"  {'Practice':<{width}}  {practice.url}")
         for project in result.projects:
             if project.rater == rater:
                 say(f"  {project.shown_as:<{width}}  {project.url}")
@@ -213,6 +238,7 @@ def pull(
 def _show_pull(result: "PullResult") -> None:
     rows = [_pull_row(project.benchmark, project) for project in result.projects]
     rows += [_pull_row(f"{project.benchmark} (review)", project) for project in result.reviews]
+    rows += [_pull_row(f"{project.benchmark} (practice)", project) for project in result.practice]
     headers = ["Benchmark", "Rater", "Rated", "New", "Skipped", "Drafts", "Set aside"]
     print_table(headers, rows, left=(0, 1))
     say("\nNext: run `qa-audit score`.")

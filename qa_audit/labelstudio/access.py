@@ -7,6 +7,7 @@ projects. Label Studio Enterprise has project members instead.
 from collections.abc import Collection, Sequence
 from dataclasses import asdict, dataclass
 from functools import partial
+from typing import Any
 
 from qa_audit.labelstudio.client import Client
 from qa_audit.labelstudio.transport import NotFound
@@ -21,6 +22,12 @@ class Grant:
     review: bool
     labels: list[str]
     settled_items: list[str]
+    # The language, the direction and the translated phrases of the annotator's pages.
+    words: dict[str, Any]
+    # Of a practice project: each item's label and reason, and how many must be right.
+    practice: dict[str, Any]
+    # The id of the practice project that the person must pass before this one opens.
+    opened_by: int | None
 
 
 @dataclass(frozen=True)

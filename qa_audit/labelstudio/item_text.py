@@ -2,10 +2,13 @@
 
 from html.parser import HTMLParser
 
+_NOT_JUDGED = {"qa-legend", "qa-title", "qa-aside", "qa-badge", "qa-original"}
+
 
 def judged_words(html: str) -> list[str]:
-    """Return the words of an item in order, without its legend and its folded columns.
+    """Return the words of an item in order, without its folded columns and its original.
 
+    Our own words, such as titles, are left out too, because they may be translated later.
     A long context that is folded inside a block is part of the item, so its words are included.
     """
     parser = _WordCollector()
@@ -22,10 +25,13 @@ class _WordCollector(HTMLParser):
         self._open_elements: list[tuple[str, bool]] = []
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        is_legend = "qa-legend" in (dict(attrs).get("class") or "").split()
+        classes = (dict(attrs).get("class") or "").split()
+        if "qa-badge" in classes:
+            self.handle_data("✓")
+        is_ours = tag == "summary" or not _NOT_JUDGED.isdisjoint(classes)
         is_in_block = any(open_tag == "div" for open_tag, _ in self._open_elements)
         is_folded_columns = tag == "details" and not is_in_block
-        self._open_elements.append((tag, is_legend or is_folded_columns))
+        self._open_elements.append((tag, is_ours or is_folded_columns))
 
     def handle_endtag(self, tag: str) -> None:
         # This also closes any elements inside it that have no end tag, such as <br>.

@@ -6,15 +6,27 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from markdown_it import MarkdownIt
 
+from qa_audit.model.words import Words
+
 # The name of the tag that shows the item. Each control refers to it with `toName`.
 ITEM_TAG = "item"
+# Words that are not translated yet keep their own direction.
+_RIGHT_TO_LEFT_CSS = """
+.qa-screen, .qa-screen :is(.ant-radio-wrapper, .ant-checkbox-wrapper) { direction: rtl; }
+.qa-screen :is(.qa-title, summary, h3, h4) { unicode-bidi: plaintext; text-align: right; }
+"""
 
 
-def screen_xml(controls: Sequence[Element], item_css: str) -> str:
+def screen_xml(controls: Sequence[Element], item_css: str, words: Words) -> str:
     """Return Label Studio's XML for a screen with the item beside a panel of controls."""
     root = Element("View", className="qa-screen")
     screen_css = Path(__file__).with_name("screen.css").read_text("utf-8")
-    SubElement(root, "Style").text = screen_css + item_css
+    reminder = words.say(
+        "A change counts only when you press Update. After typing a comment, press Add first."
+    )
+    screen_css = screen_css.replace("REMINDER", _css_text(reminder))
+    direction_css = _RIGHT_TO_LEFT_CSS if words.right_to_left else ""
+    SubElement(root, "Style").text = screen_css + item_css + direction_css
     item = SubElement(root, "View", className="qa-item")
     SubElement(
         item, "HyperText", name=ITEM_TAG, value="$html", inline="true", selectionEnabled="false"
@@ -24,6 +36,11 @@ def screen_xml(controls: Sequence[Element], item_css: str) -> str:
     panel.extend(controls)
     indent(root)
     return tostring(root, encoding="unicode")
+
+
+def _css_text(text: str) -> str:
+    """Escape whatever could end a string in CSS, or mean something to Label Studio."""
+    return "".join(c if c.isalnum() or c in " .," else f"\\{ord(c):06x} " for c in text)
 
 
 def guidelines_html(markdown: str) -> str:

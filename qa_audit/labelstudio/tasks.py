@@ -10,6 +10,7 @@ from qa_audit.labelstudio.client import Client, ServerTask
 from qa_audit.labelstudio.item_text import judged_words
 from qa_audit.labelstudio.restores import meta_for_update
 from qa_audit.labelstudio.writes import write_once
+from qa_audit.model.words import Words
 
 TaskData = dict[str, str]
 
@@ -27,8 +28,9 @@ class SyncResult:
     outdated: tuple[str, ...]
 
 
-def task_data(item_id: str, html: str, number: int, total: int) -> TaskData:
-    return {"item_id": item_id, "position": f"Item {number} of {total}", "html": html}
+def task_data(item_id: str, html: str, number: int, total: int, words: Words) -> TaskData:
+    position = words.say("Item {number} of {total}", number=number, total=total)
+    return {"item_id": item_id, "position": position, "html": html}
 
 
 def item_of(task: ServerTask) -> str:

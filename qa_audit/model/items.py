@@ -54,6 +54,15 @@ class GoldItem(Item):
 
 
 @dataclass(frozen=True)
+class PracticeItem(GoldItem):
+    """An item for newcomers, who are told its label and the reason afterwards."""
+
+    reason: str = ""
+    # True if a later file has replaced it.
+    retired: bool = False
+
+
+@dataclass(frozen=True)
 class Original:
     """The text that a sampled item was translated from."""
 

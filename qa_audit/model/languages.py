@@ -7,9 +7,13 @@ from qa_audit.model.errors import InputError
 _TAG = re.compile(r"[^\W\d_][\w-]{0,39}")
 
 
+def is_language_tag(language: str) -> bool:
+    return bool(_TAG.fullmatch(language))
+
+
 def check_language(language: str) -> str:
     """Return the language as it was typed, if it can name a folder and a table in the settings."""
-    if not _TAG.fullmatch(language):
+    if not is_language_tag(language):
         raise InputError(
             f"{language!r} is not a language tag.",
             fix="Write one word or code, such as de, pt-BR or arb_Arab.",

@@ -164,3 +164,5 @@ class ItemView:
     blocks: tuple[Block, ...]
     # Ids, links and similar fields. They are folded away until the reader opens them.
     other: tuple[Block, ...]
+    # The blocks of the text that the item was translated from.
+    original: tuple[Block, ...] = ()

@@ -71,13 +71,8 @@ def follow_link(request: Request, annotator_id: int) -> HttpResponse:
     key = request.GET.get("key", "")
     user = annotator and sesame.utils.get_user(key, scope=str(annotator.link_id))
     if annotator is None or user is None:
-        return page(
-            "portal/message.html",
-            status=403,
-            title="This link does not work",
-            text="Check that you copied all of it. If you did, the coordinator has replaced it or "
-            "ended it: please ask them. Your earlier answers are safe.",
-        )
+        grant = annotator.grants.first() if annotator else None
+        return page("portal/broken_link.html", status=403, words=grant.words if grant else {})
     _sign_in(request, user)
     request.session[LINK_IN_SESSION] = str(annotator.link_id)
     # The redirect takes the secret out of the address bar.

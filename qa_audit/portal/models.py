@@ -53,6 +53,12 @@ class Grant(models.Model):
     labels = models.JSONField(default=list)
     # Items whose rating is in the workspace although no answer in this project gives it.
     settled_items = models.JSONField(default=list)
+    # The language, the direction and the translated phrases of the annotator's pages.
+    words = models.JSONField(default=dict)
+    # Of a practice project: each item's label and reason, and how many must be right.
+    practice = models.JSONField(default=dict)
+    # The id of the practice project that the annotator must pass before this one opens.
+    opened_by: models.IntegerField[int | None, int | None] = models.IntegerField(null=True)
 
     # Django adds this.
     project_id: int

@@ -19,6 +19,8 @@ VERDICT = "verdict"
 @dataclass
 class TaskState:
     id: int
+    # The item's id. It is read only for a practice project.
+    item: str = ""
     # The owner's latest answer that counts.
     answer: dict[str, Any] | None = None
     # Whether the owner gave an answer that does not count, say because someone overwrote it.
@@ -73,6 +75,13 @@ def progress_of(grant: Grant) -> Progress:
     accounts = grant.annotator.account_ids
     tasks = Task.objects.filter(project=grant.project_id).order_by("id")
     progress = Progress(grant, {pk: TaskState(pk) for pk in tasks.values_list("id", flat=True)})
+    if grant.practice:
+        # The project may still hold answered items of an earlier practice file.
+        progress.tasks = {
+            pk: TaskState(pk, item)
+            for pk, item in tasks.values_list("id", "data__item_id")
+            if item in grant.practice["answers"]
+        }
     annotations = (
         Annotation.objects.filter(project=grant.project_id, completed_by__in=accounts)
         .order_by("updated_at")

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
-from django.db.models import QuerySet
 from django.http import HttpRequest
 from tasks.models import Task
 
 from .models import Annotator, Grant
+from .practice import is_open
 
 LINK_IN_SESSION = "qa_audit_link"
 
@@ -18,15 +18,17 @@ class Visitor:
     # One after a personal link. After a password, one for each workspace that knows the account.
     annotators: list[Annotator]
 
-    def grants(self) -> QuerySet[Grant]:
-        grants = Grant.objects.filter(annotator__in=self.annotators)
-        return grants.select_related("annotator").order_by("review", "title", "project")
+    def grants(self, **conditions: object) -> list[Grant]:
+        """The projects that are open to the annotator now."""
+        grants = Grant.objects.filter(annotator__in=self.annotators, **conditions)
+        ordered = grants.select_related("annotator").order_by("review", "title", "project")
+        return [grant for grant in ordered if is_open(grant)]
 
     def grant_for(self, project_id: object) -> Grant:
         """A project that does not exist is refused like one that is someone else's."""
         digits = str(project_id)
         if digits.isascii() and digits.isdecimal() and len(digits) < 10:
-            for grant in self.grants().filter(project=int(digits)):
+            for grant in self.grants(project=int(digits)):
                 return grant
         raise PermissionDenied
 

@@ -15,6 +15,7 @@ from tasks.api import AnnotationAPI, AnnotationDraftListAPI, AnnotationsListAPI
 from tasks.models import Annotation, AnnotationDraft
 
 from .models import Grant
+from .practice import is_finished
 from .visitor import Request
 
 _ANSWER_FIELDS = {"result", "lead_time", "started_at", "draft_id", "unique_id"}
@@ -29,6 +30,9 @@ class NewAnswer(AnnotationsListAPI):
     def post(self, request: Any, pk: int) -> Response:
         grant = request.visitor.grant_for_task(pk)
         _allow_only(request, grant, {*_ANSWER_FIELDS, "was_cancelled"})
+        if is_finished(grant):
+            # The last answer may be sent twice if the connection failed, and that is no fault.
+            return Response({"detail": "The practice is finished."}, status=409)
         response = super().post(request, pk=pk)
         if not response.data["was_cancelled"]:
             _delete_drafts(grant, pk)
@@ -46,7 +50,8 @@ class ChangedAnswer(AnnotationAPI):
             raise PermissionDenied
         _allow_only(request, grant, _ANSWER_FIELDS)
         # Without a new result, this would adopt and reveal a label that someone else wrote over it.
-        if "result" not in request.data:
+        # And practice answers are final once the right ones can be seen.
+        if "result" not in request.data or is_finished(grant):
             raise PermissionDenied
         response = super().patch(request, pk=pk)
         _delete_drafts(grant, answer["task"])

@@ -77,6 +77,8 @@ class Publication:
             in_label_studio=all(origin.startswith("label-studio/") for origin in origins),
             blind_benchmarks=[name for name, audit in self.audits.items() if audit.blind],
             pilot_items=sum(pilot.items for pilot in results.pilots),
+            pass_marks=[b.pass_mark for b in config.benchmarks.values() if b.pass_mark is not None],
+            all_were_guarded=all(map(config.practice_benchmark, self.audits)),
         )
 
     def files(self, formats: Sequence[str], for_comparison: bool) -> Iterator[ExportFile]:

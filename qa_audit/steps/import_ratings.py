@@ -7,10 +7,11 @@ from pathlib import Path
 from qa_audit.campaign.offline.log_entries import ImportedBenchmark, PlannedImport, plan_import
 from qa_audit.campaign.offline.match_sample import find_rated_sample
 from qa_audit.model.arguments import as_tuple, check_choice, check_title
-from qa_audit.model.errors import InputError, listing
+from qa_audit.model.errors import InputError, count, listing
 from qa_audit.model.items import Sample
 from qa_audit.model.languages import check_language
-from qa_audit.model.notices import warn
+from qa_audit.model.log import Entry
+from qa_audit.model.notices import note, warn
 from qa_audit.model.ratings import Ratings
 from qa_audit.model.record import Record
 from qa_audit.model.results import CONSTRUCTIONS, METRICS
@@ -22,13 +23,14 @@ from qa_audit.workspace.editing import record_benchmark, record_description, rec
 from qa_audit.workspace.paths import CONFIG, Workspace
 from qa_audit.workspace.projects import is_in_use
 from qa_audit.workspace.ratings_log import (
+    PRACTICE_LOG,
     append_log,
     read_fruitless_imports,
     read_log,
     record_fruitless_import,
 )
 from qa_audit.workspace.roster import Roster
-from qa_audit.workspace.samples import read_gold, read_sample
+from qa_audit.workspace.samples import read_gold, read_practice, read_sample
 
 
 @dataclass(frozen=True)
@@ -172,17 +174,34 @@ def import_ratings(
             record_description(
                 space, summary.name, construction=construction, title=title, language=language
             )
-            append_log(space, summary.name, addition.entries)
+            _append(space, summary.name, addition.entries)
             if addition.fruitless_file:
                 record_fruitless_import(space, summary.name, addition.fruitless_file)
     return ImportResult(tuple(addition.summary for addition in additions))
+
+
+def _append(workspace: Workspace, name: str, entries: Sequence[Entry]) -> None:
+    """Add each entry to its log. Answers to practice items are never ratings."""
+    practice_ids = {item.item_id for item in read_practice(workspace, name)}
+    practice = [entry for entry in entries if entry.item in practice_ids]
+    append_log(workspace, name, [entry for entry in entries if entry.item not in practice_ids])
+    append_log(workspace, name, practice, PRACTICE_LOG)
+    if practice:
+        note(
+            f"{name}: {count(len(practice), 'answer')} to practice items, which are not ratings. "
+            "Run `qa-audit push --sheets` to give people the right answers and their work."
+        )
 
 
 def _plan_additions(
     workspace: Workspace, tables: Sequence[Ratings], roster: Roster, scale: Scale
 ) -> list[PlannedImport]:
     """Return a summary of each table and its new log entries, without writing them."""
-    logs = {table.benchmark: read_log(workspace, table.benchmark) for table in tables}
+    logs = {
+        table.benchmark: read_log(workspace, table.benchmark)
+        + read_log(workspace, table.benchmark, PRACTICE_LOG)
+        for table in tables
+    }
     additions = []
     for table in tables:
         sample = _sample_with_gold(workspace, table)
@@ -195,9 +214,9 @@ def _plan_additions(
 
 
 def _sample_with_gold(workspace: Workspace, table: Ratings) -> Sample | None:
-    """Return the benchmark's sample, with its gold items if the table has the id of any."""
+    """Return the benchmark's sample, with its gold and practice items if the table has any."""
     sample = read_sample(workspace, table.benchmark)
-    gold_items = read_gold(workspace, table.benchmark)
+    gold_items = read_gold(workspace, table.benchmark) + read_practice(workspace, table.benchmark)
     if sample and any(item.item_id in table.items for item in gold_items):
         return replace(sample, items=sample.items + gold_items)
     return sample

@@ -24,13 +24,16 @@ from qa_audit.model.log import KEPT, RATED, RETRACTED, items_by_rater
 from qa_audit.model.notices import progress, warn
 from qa_audit.model.record import Record
 from qa_audit.tasks.base import AnnotationTask
+from qa_audit.tasks.practice import PRACTICE
 from qa_audit.tasks.registry import TASKS
+from qa_audit.tasks.review import REVIEW
+from qa_audit.tasks.verdict import VERDICT
 from qa_audit.workspace.config import read_config
 from qa_audit.workspace.paths import Workspace, folder_name
 from qa_audit.workspace.projects import PushState, read_push_state
 from qa_audit.workspace.ratings_log import append_log, read_log
 from qa_audit.workspace.roster import Roster
-from qa_audit.workspace.samples import read_gold, read_items
+from qa_audit.workspace.samples import read_gold, read_items, read_practice
 from qa_audit.workspace.selection import chosen_benchmarks
 from qa_audit.workspace.storage import write_bytes
 
@@ -68,6 +71,8 @@ class PullResult(Record):
     # The adjudicators' projects. Their `ratings` are decisions.
     reviews: tuple[PulledProject, ...]
     set_aside: tuple[SetAside, ...]
+    # The newcomers' projects. Their `ratings` are answers to practice items.
+    practice: tuple[PulledProject, ...] = ()
 
 
 def pull(
@@ -111,16 +116,19 @@ def pull_from(
                 "Nothing has been pushed to a server yet.",
                 fix="Run `qa-audit push` first. To read workbooks, run `qa-audit import`.",
             )
-        projects: list[PulledProject] = []
-        reviews: list[PulledProject] = []
+        pulled: dict[AnnotationTask, list[PulledProject]] = {task: [] for task in TASKS}
         with open_session(workspace, Roster(workspace), connection) as server:
             PushHistory(server).warn_if_behind()
             puller = _Puller(server, keep_deleted)
             for name, state in states.items():
                 for task in TASKS:
-                    results = reviews if task.settles_disputes else projects
-                    results.extend(puller.pull(task, name, state))
-    return PullResult(tuple(projects), tuple(reviews), tuple(puller.set_aside))
+                    pulled[task].extend(puller.pull(task, name, state))
+    return PullResult(
+        projects=tuple(pulled[VERDICT]),
+        reviews=tuple(pulled[REVIEW]),
+        set_aside=tuple(puller.set_aside),
+        practice=tuple(pulled[PRACTICE]),
+    )
 
 
 class _Puller:
@@ -136,7 +144,11 @@ class _Puller:
         if not people:
             return
         progress(f"Pulling the {task.name} projects of {name}")
-        stored_items = (*read_items(self._workspace, name), *read_gold(self._workspace, name))
+        stored_items = (
+            *read_items(self._workspace, name),
+            *read_gold(self._workspace, name),
+            *read_practice(self._workspace, name),
+        )
         items = {item.item_id for item in stored_items}
         log = read_log(self._workspace, name, task.log_file)
         for person in people:

@@ -1,54 +1,42 @@
 """`push`: hand out the sampled items, in Label Studio projects or in workbooks."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from qa_audit.campaign.batch import Batch, prepare_push
 from qa_audit.campaign.offline.hand_out import PushedSheet, push_sheets
 from qa_audit.campaign.options import PushOptions
+from qa_audit.campaign.preparation import prepare_push
+from qa_audit.campaign.qualification.messages import (
+    report_newcomers,
+)
+from qa_audit.campaign.qualification.standing import qualifications
+from qa_audit.campaign.qualification.upload import PracticeProject, push_practice
+from qa_audit.campaign.server.batch_pusher import BatchPusher, PushedProject
 from qa_audit.campaign.server.connection import up_to_date_connection
 from qa_audit.campaign.server.download import (
-    DownloadedProject,
     ServerSession,
     open_session,
-    unpulled_entries,
 )
 from qa_audit.campaign.server.history import PushHistory
 from qa_audit.campaign.server.invitations import invite_team
-from qa_audit.campaign.server.upload import ProjectUploader
 from qa_audit.campaign.team import (
     people_with_new_links,
 )
-from qa_audit.labelstudio.tasks import SyncResult, is_touched, item_of, task_data
 from qa_audit.labelstudio.transport import Connection
 from qa_audit.model.arguments import as_tuple
-from qa_audit.model.errors import InputError, count, listing
+from qa_audit.model.errors import InputError
 from qa_audit.model.log import items_by_rater
-from qa_audit.model.notices import note, progress, warn
+from qa_audit.model.notices import note
 from qa_audit.model.record import Record
 from qa_audit.tasks.registry import TASKS
-from qa_audit.tasks.verdict import VERDICT
-from qa_audit.views.html import item_html
 from qa_audit.workspace.config import Config, read_config
-from qa_audit.workspace.editing import record_team
 from qa_audit.workspace.paths import Workspace
 from qa_audit.workspace.ratings_log import read_log
 from qa_audit.workspace.roster import Roster
 
-
-@dataclass(frozen=True)
-class PushedProject:
-    benchmark: str
-    # The email. It is None in a clone of the workspace, because emails are not kept in git.
-    annotator: str | None
-    rater: str
-    project_id: int
-    url: str
-    tasks: int
-    added: int
-    # The benchmark's name as annotators see it.
-    shown_as: str
+_OPENS_BY_ITSELF = "Their work then opens by itself."
+_NEEDS_A_PUSH = "Push again when they have finished, to give them the right answers and their work."
 
 
 @dataclass(frozen=True)
@@ -60,6 +48,8 @@ class PushResult(Record):
     pages: dict[str, str]
     # Each person's personal link. Only a server that qa-audit started has them.
     links: dict[str, str]
+    # The projects of the newcomers who have not passed the practice items.
+    practice: tuple[PracticeProject, ...] = ()
 
 
 def push(
@@ -74,6 +64,8 @@ def push(
     blind: bool | None = None,
     gold: str | Path | None = None,
     gold_column: str | None = None,
+    qualify: str | Path | None = None,
+    pass_mark: float | str | None = None,
     new_links: str | Sequence[str] = (),
     sheets: bool = False,
     take_over: bool = False,
@@ -96,7 +88,10 @@ def push(
         overlap: The share of items that get more than one rater, such as 0.2 or "20%".
         blind: Whether to hide the benchmarks' names and origins. This applies to all benchmarks.
         gold: A file of items with known labels, to mix into one benchmark's items.
-        gold_column: The column of that file that holds the known labels.
+        gold_column: The column of that file, or of the practice file, with the known labels.
+        qualify: A file of practice items with known labels and reasons. Newcomers to the
+            benchmark's language get real work only when they have passed these.
+        pass_mark: The share of the practice items to get right, such as "80%", the default.
         new_links: People who get a new personal link. Their old link stops working.
         sheets: Write a workbook for each annotator, and use no server.
         take_over: Go on although another copy of the workspace has pushed changes that this one
@@ -124,6 +119,8 @@ def push(
         blind=blind,
         gold=None if gold is None else str(gold),
         gold_column=gold_column,
+        qualify=None if qualify is None else str(qualify),
+        pass_mark=pass_mark,
         new_links=as_tuple(new_links),
         take_over=take_over,
     )
@@ -145,7 +142,8 @@ def push_to(
     with workspace.locked():
         stored_config = read_config(workspace)
         roster = Roster(workspace)
-        config, batches = prepare_push(workspace, stored_config, roster, options, to_server=True)
+        prepared = prepare_push(workspace, stored_config, roster, options, to_server=True)
+        config, batches = prepared.config, prepared.batches
         if config.blind:
             # The order of the benchmarks could reveal which is which.
             batches.sort(key=lambda batch: roster.alias(batch.name))
@@ -161,10 +159,20 @@ def push_to(
                     place=server.client.url,
                     fix="Ask its administrator to close the account, or to change its password.",
                 )
-            roster.save()
-            record_team(workspace, stored_config, config)
-            pusher = _Pusher(server, config, history)
-            projects = [project for batch in batches for project in pusher.push(batch)]
+            prepared.store(workspace, stored_config, roster)
+            states = {batch.name: batch.state for batch in batches}
+            guards = qualifications(workspace, config, states, states)
+            practice = []
+            for qualification in dict.fromkeys(guards.values()):
+                practice += push_practice(server, config, history, qualification)
+                afterwards = _OPENS_BY_ITSELF if server.has_guard else _NEEDS_A_PUSH
+                report_newcomers(qualification, afterwards)
+            pusher = BatchPusher(server, config, history)
+            projects = [
+                project
+                for batch in batches
+                for project in pusher.push(batch, guards.get(batch.name))
+            ]
             pusher.uploader.remove_duplicates()
             invitations = invite_team(server, config, new_links, leavers)
         for name in new_links:
@@ -176,105 +184,8 @@ def push_to(
         sheets=(),
         pages=invitations.pages,
         links=invitations.links,
+        practice=tuple(practice),
     )
-
-
-class _Pusher:
-    def __init__(self, server: ServerSession, config: Config, history: PushHistory) -> None:
-        self.uploader = ProjectUploader(server, config, VERDICT, history)
-        # Everyone who has rated an item of the pushed benchmarks, whether it was pulled or not.
-        self.people_with_labels: set[str] = set()
-        self._server = server
-        self._config = config
-
-    def push(self, batch: Batch) -> list[PushedProject]:
-        """Share out one benchmark's items, and upload each annotator's project."""
-        progress(f"Pushing {batch.name}")
-        server = self._server
-        state = batch.state
-        online_raters = list(filter(server.roster.knows, self._config.team_of(batch.name)))
-        state.raters = list(dict.fromkeys([*state.raters, *online_raters]))
-        log = read_log(server.workspace, batch.name, VERDICT.log_file)
-        downloads = {
-            rater: server.download(
-                VERDICT, batch.name, rater, state=state, items=batch.views, log=log
-            )
-            for rater in state.raters
-        }
-        # Labels that nobody has pulled yet are finished work too.
-        unpulled = [entry for rater in downloads for entry in unpulled_entries(downloads[rater])]
-        rated = items_by_rater(log + unpulled)
-        self.people_with_labels.update(rated)
-        begun = {rater: _begun_items(downloads[rater]) for rater in downloads}
-        batch.share_out(server.workspace, self._config, rated, begun)
-        self.uploader.record_push(batch, state.assigned)
-        self.uploader.update_titles(batch)
-        self._report_missing_workbooks(batch)
-        html = {item: item_html(view) for item, view in batch.views.items()}
-        projects = []
-        for rater in online_raters:
-            if state.assigned[rater] or downloads[rater]:
-                rated_items = rated.get(rater, set())
-                projects.append(self._upload(batch, rater, downloads[rater], html, rated_items))
-            else:
-                note(f"{batch.name}, {rater}: no item is left to give, so there is no project.")
-        return projects
-
-    def _upload(
-        self,
-        batch: Batch,
-        rater: str,
-        downloads: Sequence[DownloadedProject],
-        html: dict[str, str],
-        rated_items: Collection[str],
-    ) -> PushedProject:
-        queue = batch.state.assigned[rater]
-        wanted = [
-            task_data(item, html[item], number, len(queue)) for number, item in enumerate(queue, 1)
-        ]
-        project, result = self.uploader.upload(batch, rater, downloads, wanted, rated_items)
-        _report_changed_views(f"{batch.name}, {rater}", result)
-        return PushedProject(
-            benchmark=batch.name,
-            annotator=self._server.roster.email_of(rater),
-            rater=rater,
-            project_id=project.id,
-            url=self._server.client.labelling_url(project.id),
-            tasks=result.tasks,
-            added=result.added,
-            shown_as=self.uploader.shown_name(batch),
-        )
-
-    def _report_missing_workbooks(self, batch: Batch) -> None:
-        state = batch.state
-        for rater in self._config.team_of(batch.name):
-            new_items = set(state.assigned[rater]) - set(state.in_workbooks.get(rater, ()))
-            if new_items and not self._server.roster.knows(rater):
-                note(
-                    f"{batch.name}: {rater} has new items and no email. Run `qa-audit push "
-                    "--sheets` to write them to a workbook."
-                )
-
-
-def _begun_items(downloads: Sequence[DownloadedProject]) -> set[str]:
-    return {
-        item_of(server_task)
-        for download in downloads
-        for server_task in download.server_tasks
-        if is_touched(server_task)
-    }
-
-
-def _report_changed_views(whose: str, result: SyncResult) -> None:
-    if result.redrawn:
-        note(f"{whose}: updated the view of {count(result.redrawn, 'unlabelled item')}.")
-    if result.outdated:
-        warn(
-            f"{whose}: there {'is' if len(result.outdated) == 1 else 'are'} "
-            f"{count(len(result.outdated), 'label')} given to an earlier view of the item: "
-            f"{listing(result.outdated, 5)}. Such labels still count. If that view was "
-            "misleading, delete those annotations in Label Studio, then pull and push."
-        )
 
 
 def _report_leavers(

@@ -5,12 +5,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from qa_audit.audit.load import Audit, stored_audit
-from qa_audit.campaign.batch import Batch, prepare_batches
+from qa_audit.campaign.batch import Batch
 from qa_audit.campaign.language_teams import (
     warn_if_adjudicator_has_other_languages,
     with_adjudicator,
 )
 from qa_audit.campaign.options import PushOptions
+from qa_audit.campaign.preparation import prepare_batches
 from qa_audit.campaign.renamed_people import renamed_person
 from qa_audit.campaign.server.connection import up_to_date_connection
 from qa_audit.campaign.server.download import (
@@ -30,6 +31,7 @@ from qa_audit.model.errors import InputError, command_line, count, listing
 from qa_audit.model.notices import note, progress, warn
 from qa_audit.model.record import Record
 from qa_audit.model.scale import Scale
+from qa_audit.model.words import Words
 from qa_audit.tasks.review import REVIEW
 from qa_audit.views.html import item_html, opinions_html
 from qa_audit.workspace.config import Config, read_config
@@ -242,18 +244,22 @@ def _send_disputes(
     batch.state.adjudicators = list(downloads)
     write_push_state(server.workspace, batch.name, batch.state)
     html = {
-        dispute.item: _opinions(dispute, scale) + item_html(batch.views[dispute.item])
+        dispute.item: _opinions(dispute, scale, batch.words)
+        + item_html(batch.views[dispute.item], batch.words)
         for dispute in to_send
     }
     decided_items = {item for item, decision in decisions.items() if decision.rater == adjudicator}
-    queue = _queue(downloads[adjudicator], html, decided_items)
+    queue = _queue(downloads[adjudicator], html, decided_items, batch.words)
     project, result = uploader.upload(batch, adjudicator, downloads[adjudicator], queue)
     url = server.client.labelling_url(project.id)
     return replace(summary, added=result.added, project_id=project.id, url=url)
 
 
 def _queue(
-    downloads: Sequence[DownloadedProject], html: dict[str, str], decided_items: Collection[str]
+    downloads: Sequence[DownloadedProject],
+    html: dict[str, str],
+    decided_items: Collection[str],
+    words: Words,
 ) -> list[TaskData]:
     """Return what the project should hold: the items to send, and those its owner has decided.
 
@@ -267,7 +273,9 @@ def _queue(
     candidates = dict.fromkeys([*data_on_server, *html])
     items = [item for item in candidates if item in html or item in decided_items]
     return [
-        task_data(item, html[item], number, len(items)) if item in html else data_on_server[item]
+        task_data(item, html[item], number, len(items), words)
+        if item in html
+        else data_on_server[item]
         for number, item in enumerate(items, 1)
     ]
 
@@ -292,12 +300,12 @@ def _safe_to_show(
     return safe
 
 
-def _opinions(item: RatedItem, scale: Scale) -> str:
+def _opinions(item: RatedItem, scale: Scale, words: Words) -> str:
     """Return the raters' answers as HTML, worst first. A fixed order would reveal who gave each."""
-    names = {error.code: error.name for error in scale.error_types}
+    names = {error.code: words.error_name(error) for error in scale.error_types}
     opinions = [
         (rating.label or "", [names.get(code, code) for code in rating.errors], rating.comment)
         for rating in item.ratings
     ]
     opinions.sort(key=lambda opinion: (scale.labels.index(opinion[0]), opinion[1:]))
-    return opinions_html(opinions)
+    return opinions_html(opinions, words)

@@ -26,6 +26,7 @@ from qa_audit.workspace.editing import record_benchmark, record_description
 from qa_audit.workspace.paths import Workspace
 from qa_audit.workspace.projects import is_in_use
 from qa_audit.workspace.samples import write_originals, write_sample
+from qa_audit.workspace.translations import start_words_file
 
 
 @dataclass(frozen=True)
@@ -332,6 +333,7 @@ def _summary(workspace: Workspace, config: Config, draft: Draft, change: str) ->
     if change != "unchanged":
         warn_of_pilot_items(workspace, config, draft.sample)
     warn_about_keys(draft.sample, draft.view)
+    start_words_file(workspace, config.language_of(name), config.scale)
     return SampledBenchmark(
         name=name,
         population=manifest.population,

@@ -8,9 +8,10 @@ from pathlib import Path
 from statistics import median
 
 from qa_audit.audit.results import score_workspace
-from qa_audit.campaign.advice import Advice, advice_during_labelling
+from qa_audit.campaign.advice import Advice, advice_during_labelling, standings
 from qa_audit.campaign.progress import BenchmarkProgress
-from qa_audit.campaign.server.download import open_session, unpulled_entries
+from qa_audit.campaign.qualification.standing import Standing, qualifications
+from qa_audit.campaign.server.download import ServerSession, open_session, unpulled_entries
 from qa_audit.campaign.server.invitations import page_path
 from qa_audit.campaign.team import current_team, people_on_server
 from qa_audit.model.errors import AuditError, InputError, command_line, count
@@ -65,6 +66,8 @@ class StatusResult(Record):
     pages: dict[str, str]
     next: str | None
     why: str
+    # How far each member of a team has come with the practice items, where there are any.
+    qualification: tuple[Standing, ...] = ()
 
 
 def status(
@@ -94,7 +97,7 @@ def status(
     config = read_config(space)
     names = chosen_benchmarks(config, benchmarks) if config.benchmarks or benchmarks else []
     live_progress = None if offline else _progress_on_server(space, config, names)
-    all_progress = live_progress or [BenchmarkProgress(space, config, name, None) for name in names]
+    all_progress = live_progress or _progress(space, config, names, None)
     pages = {name: page_path(space, name) for name in current_team(config)}
     advice = advice_during_labelling(space, config, all_progress)
     advice = advice or _advice_after_labelling(space, config)
@@ -105,19 +108,31 @@ def status(
         pages={name: str(path) for name, path in pages.items() if os.access(path, os.R_OK)},
         next=advice.command,
         why=advice.reason,
+        qualification=tuple(standings(all_progress)),
     )
+
+
+def _progress(
+    workspace: Workspace, config: Config, names: Sequence[str], server: ServerSession | None
+) -> list[BenchmarkProgress]:
+    guards = qualifications(workspace, config, names)
+    if server:
+        for qualification in dict.fromkeys(guards.values()):
+            qualification.read_server(server)
+    return [BenchmarkProgress(workspace, config, name, server, guards.get(name)) for name in names]
 
 
 def _progress_on_server(
     workspace: Workspace, config: Config, names: Sequence[str]
 ) -> list[BenchmarkProgress] | None:
     """Ask the server. Return None if nothing was pushed to one, or if it does not answer."""
-    states = (read_push_state(workspace, name) for name in names)
+    sources = filter(None, map(config.practice_benchmark, names))
+    states = (read_push_state(workspace, name) for name in [*names, *sources])
     if not any(people_on_server(state) for state in states if state):
         return None
     try:
         with open_session(workspace, Roster(workspace)) as server:
-            return [BenchmarkProgress(workspace, config, name, server) for name in names]
+            return _progress(workspace, config, names, server)
     except InputError:
         raise
     except AuditError as error:

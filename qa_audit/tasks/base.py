@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from qa_audit.labelstudio.answers import ParsedAnswer
 from qa_audit.model.results import BenchmarkResult
 from qa_audit.model.scale import Scale
+from qa_audit.model.words import ENGLISH, Words
 from qa_audit.workspace.config import Config
 from qa_audit.workspace.projects import ProjectRecord, PushState
 
@@ -18,7 +19,9 @@ AgreementMeasure = Callable[..., BenchmarkResult]
 class AnswerColumn:
     """A column of a workbook that the annotator fills in."""
 
+    # The English heading, by which `import` knows the column, and the one that is shown.
     heading: str
+    shown_heading: str
     width: int
     # The entries of its drop-down list. Without any, the column takes free text.
     choices: tuple[str, ...] = ()
@@ -41,21 +44,23 @@ class AnnotationTask(ABC):
     marker_words: tuple[str, ...]
     # Follows the benchmark's name in the title of a project.
     title_suffix = ""
-    # Markdown that is shown above the benchmark's guidelines.
-    guidelines_preface = ""
-    # Whether its answers are decisions about other people's ratings. The server and the results
-    # of `pull` list such projects apart from the others.
+    # Whether its answers are decisions about other people's ratings. An annotator's home page
+    # lists such projects apart from the others.
     settles_disputes = False
 
     @abstractmethod
-    def label_config(self, scale: Scale, item_css: str) -> str:
+    def label_config(self, scale: Scale, item_css: str, words: Words = ENGLISH) -> str:
         """Return the XML that tells Label Studio how to draw the labelling screen."""
 
     @abstractmethod
     def parse_answer(self, result: Sequence[object], scale: Scale) -> ParsedAnswer:
         """Read the `result` list of one Label Studio annotation."""
 
-    def workbook_columns(self, scale: Scale) -> tuple[AnswerColumn, ...]:
+    def guidelines_preface(self, words: Words) -> str:
+        """Return Markdown that is shown above the benchmark's guidelines."""
+        return ""
+
+    def workbook_columns(self, scale: Scale, words: Words = ENGLISH) -> tuple[AnswerColumn, ...]:
         """Return the columns to fill in. A task that needs a server has none."""
         return ()
 

@@ -7,19 +7,12 @@ from collections.abc import Collection, Sequence
 
 from qa_audit.labelstudio.answers import ParsedAnswer
 from qa_audit.model.scale import Scale
+from qa_audit.model.words import ENGLISH, Words
 from qa_audit.tasks.base import AnnotationTask
 from qa_audit.tasks.verdict import VERDICT
 from qa_audit.workspace.config import Config
 from qa_audit.workspace.projects import ProjectRecord, PushState
 from qa_audit.workspace.ratings_log import DECISIONS
-
-_PREFACE = """# Settling disputes
-
-The raters disagreed on these items. Their labels and comments stand above each one, without
-names. Give the label that you find right, which may be one that nobody chose. It becomes the
-item's consensus, and changes nobody's rating.
-
-"""
 
 
 class ReviewTask(AnnotationTask):
@@ -30,12 +23,20 @@ class ReviewTask(AnnotationTask):
     person_flag = "--adjudicator"
     marker_words = ("review",)
     title_suffix = " · review"
-    guidelines_preface = _PREFACE
     settles_disputes = True
 
-    def label_config(self, scale: Scale, item_css: str) -> str:
+    def label_config(self, scale: Scale, item_css: str, words: Words = ENGLISH) -> str:
         # The adjudicator answers the same question as the raters did.
-        return VERDICT.label_config(scale, item_css)
+        return VERDICT.label_config(scale, item_css, words)
+
+    def guidelines_preface(self, words: Words) -> str:
+        heading = words.say("Settling disputes")
+        text = words.say(
+            "The raters disagreed on these items. Their labels and comments stand above each one, "
+            "without names. Give the label that you find right, which may be one that nobody "
+            "chose. It becomes the item's consensus, and changes nobody's rating."
+        )
+        return f"# {heading}\n\n{text}\n\n"
 
     def parse_answer(self, result: Sequence[object], scale: Scale) -> ParsedAnswer:
         return VERDICT.parse_answer(result, scale)

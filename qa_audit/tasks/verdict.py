@@ -14,6 +14,7 @@ from qa_audit.labelstudio.answers import (
 from qa_audit.labelstudio.label_config import ITEM_TAG, literal_text, screen_xml
 from qa_audit.model.errors import listing
 from qa_audit.model.scale import Scale
+from qa_audit.model.words import ENGLISH, Words, with_known_name
 from qa_audit.tasks.base import AgreementMeasure, AnnotationTask, AnswerColumn
 from qa_audit.workspace.config import Config
 from qa_audit.workspace.projects import ProjectRecord, PushState
@@ -26,10 +27,11 @@ class VerdictTask(AnnotationTask):
     answer_noun = "rating"
     command = "push"
     person_flag = "--annotator"
-    marker_words = ()
+    marker_words: tuple[str, ...] = ()
 
-    def label_config(self, scale: Scale, item_css: str) -> str:
-        return screen_xml([_verdict_buttons(scale), _error_boxes(scale), _comment_box()], item_css)
+    def label_config(self, scale: Scale, item_css: str, words: Words = ENGLISH) -> str:
+        controls = [_verdict_buttons(scale, words), _error_boxes(scale, words), _comment_box(words)]
+        return screen_xml(controls, item_css, words)
 
     def parse_answer(self, result: Sequence[object], scale: Scale) -> ParsedAnswer:
         verdicts = control_values(result, "choices", lambda name: name == VERDICT_CONTROL)
@@ -48,12 +50,17 @@ class VerdictTask(AnnotationTask):
         )
         return ParsedAnswer(label, errors=tuple(errors), comment=comment)
 
-    def workbook_columns(self, scale: Scale) -> tuple[AnswerColumn, ...]:
-        error_names = tuple(error.name for error in scale.error_types)
+    def workbook_columns(self, scale: Scale, words: Words = ENGLISH) -> tuple[AnswerColumn, ...]:
+        error_names = tuple(
+            with_known_name(words.error_name(error), error.code)
+            if error.code in words.error_types
+            else error.name
+            for error in scale.error_types
+        )
         return (
-            AnswerColumn("Verdict", width=10, choices=scale.labels, required=True),
-            AnswerColumn("Error type", width=24, choices=error_names),
-            AnswerColumn("Comment", width=28),
+            AnswerColumn("Verdict", words.say("Verdict"), 10, scale.labels, required=True),
+            AnswerColumn("Error type", words.say("Error type"), width=24, choices=error_names),
+            AnswerColumn("Comment", words.say("Comment"), width=28),
         )
 
     def agreement_measure(self) -> AgreementMeasure:
@@ -77,23 +84,23 @@ class VerdictTask(AnnotationTask):
         return set(state.assigned.get(person, ()))
 
 
-def _verdict_buttons(scale: Scale) -> Element:
+def _verdict_buttons(scale: Scale, words: Words) -> Element:
     buttons = Element(
         "Choices",
         name=VERDICT_CONTROL,
         toName=ITEM_TAG,
         choice="single-radio",
         required="true",
-        requiredMessage="Choose a verdict first.",
+        requiredMessage=literal_text(words.say("Choose a verdict first.")),
     )
     for number, label in enumerate(scale.labels, 1):
-        caption = f"{label}: {scale.names[label]}" if label in scale.names else label
+        caption = words.label_caption(label, scale)
         hotkey = {"hotkey": str(number)} if number < 10 else {}
         SubElement(buttons, "Choice", hotkey, value=literal_text(caption), alias=label)
     return buttons
 
 
-def _error_boxes(scale: Scale) -> Element:
+def _error_boxes(scale: Scale, words: Words) -> Element:
     """Return the check boxes for error types, which appear when a flawed label is chosen."""
     view = Element(
         "View",
@@ -104,20 +111,23 @@ def _error_boxes(scale: Scale) -> Element:
     )
     groups = groupby(scale.error_types, lambda error: error.group)
     for number, (group, errors) in enumerate(groups, 1):
-        SubElement(view, "Header", value=literal_text(f"{group} (optional)"), size="5")
+        heading = words.say("{group} (optional)", group=words.error_groups.get(group, group))
+        SubElement(view, "Header", value=literal_text(heading), size="5")
         name = f"{ERRORS_CONTROL_PREFIX}{number}"
         boxes = SubElement(view, "Choices", name=name, toName=ITEM_TAG, choice="multiple")
         for error in errors:
-            SubElement(boxes, "Choice", value=literal_text(error.name), alias=error.code)
+            SubElement(
+                boxes, "Choice", value=literal_text(words.error_name(error)), alias=error.code
+            )
     return view
 
 
-def _comment_box() -> Element:
+def _comment_box(words: Words) -> Element:
     return Element(
         "TextArea",
         name=COMMENT_CONTROL,
         toName=ITEM_TAG,
-        placeholder="Comment (optional)",
+        placeholder=literal_text(words.say("Comment (optional)")),
         rows="2",
         maxSubmissions="1",
         editable="true",

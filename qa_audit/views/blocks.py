@@ -15,6 +15,7 @@ from qa_audit.model.fields import (
 )
 from qa_audit.model.items import Fields
 from qa_audit.model.view import Block, Listing, Passage, Tokens, ViewSpec
+from qa_audit.model.words import ENGLISH, Words
 from qa_audit.views.spans import answer_spans, parse_offset
 
 
@@ -39,6 +40,7 @@ class BlockBuilder:
     fields: Fields
     layout: ViewSpec
     class_names: dict[str, list[str]]
+    words: Words = ENGLISH
 
     def value(self, path: str) -> Any:
         """Return a field's value, with printed lists parsed and class numbers as their names."""
@@ -51,15 +53,21 @@ class BlockBuilder:
 
     def main_blocks(self) -> Iterator[Block]:
         """Yield the text that is judged: the question, the sentences and the tokens."""
-        yield from self._field_blocks(self.layout.question, title="Question", role="main")
-        yield from self._field_blocks(self.layout.text, title="Sentence", role="main")
+        yield from self._field_blocks(
+            self.layout.question, title=self.words.say("Question"), role="main"
+        )
+        yield from self._field_blocks(
+            self.layout.text, title=self.words.say("Sentence"), role="main"
+        )
         if self.layout.tokens is not None:
             yield from self._token_blocks(self.layout.tokens)
 
     def context_blocks(self) -> Iterator[Block]:
         """Yield the context, with the answers highlighted unless the item has options."""
         layout = self.layout
-        for block in self._field_blocks(layout.context, title="Context", role="context"):
+        for block in self._field_blocks(
+            layout.context, title=self.words.say("Context"), role="context"
+        ):
             if isinstance(block, Passage) and layout.answer and not layout.options:
                 answers = [as_text(answer) for answer in leaves(self.value(layout.answer))]
                 marks = answer_spans(block.text, answers, self._answer_offsets())
@@ -105,19 +113,22 @@ class BlockBuilder:
             if isinstance(tags, list) and len(tags) == len(tokens)
         }
         if tokens:
-            yield _tagged_tokens(tokens, aligned_columns)
+            yield _tagged_tokens(tokens, aligned_columns, self.words)
         # Tags that do not line up are listed apart, because pairing them would invent an alignment.
         for path, tags in tag_columns.items():
             if path not in aligned_columns:
-                yield from value_blocks(f"{path} (not one for each token)", tags, "detail")
+                title = self.words.say("{column} (not one for each token)", column=path)
+                yield from value_blocks(title, tags, "detail")
 
 
-def _tagged_tokens(tokens: list[Any], tag_columns: dict[str, list[Any]]) -> Tokens:
+def _tagged_tokens(tokens: list[Any], tag_columns: dict[str, list[Any]], words: Words) -> Tokens:
     tagged_tokens = []
     for position, token in enumerate(tokens):
         tags = leaves([column[position] for column in tag_columns.values()])
         tagged_tokens.append((as_text(token), tuple(as_text(tag) for tag in tags)))
-    title = f"Tokens and their {', '.join(tag_columns)}" if tag_columns else "Tokens"
+    title = words.say("Tokens")
+    if tag_columns:
+        title = words.say("Tokens and their {columns}", columns=", ".join(tag_columns))
     return Tokens(title, tuple(tagged_tokens))
 
 

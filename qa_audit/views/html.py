@@ -7,17 +7,12 @@ from html import escape
 from pathlib import Path
 
 from qa_audit.model.view import Block, ItemView, Listing, Option, Options, Passage, Tokens
+from qa_audit.model.words import ENGLISH, Words
+from qa_audit.views.excerpts import excerpt_spans, is_long_context, shorten_context
 from qa_audit.views.spans import Span
 from qa_audit.views.tag_meanings import meaning_of
 
-# These lengths are in characters.
-_LONG_CONTEXT = 1100
-_EXCERPT_BEFORE_ANSWER = 300
-_EXCERPT_AFTER_ANSWER = 400
-_LONGEST_WORD = 40
 _LONGEST_CHIP = 30
-
-_MAX_EXCERPT_LINE_BREAKS = 4
 _EMPTY_TAGS = ("O", "_", "")
 _OMISSION_HTML = '<span class="qa-aside"> […] </span>'
 
@@ -26,26 +21,53 @@ def item_css() -> str:
     return Path(__file__).with_name("item.css").read_text("utf-8")
 
 
-def item_html(view: ItemView) -> str:
-    """Return the whole item, with its other columns folded away."""
-    html = "".join(_block_html(block) + _legend_html(block) for block in view.blocks)
+def item_html(view: ItemView, words: Words = ENGLISH) -> str:
+    """Return the whole item, with its other columns and its original folded away."""
+    blocks_html = [_block_html(block, words) + _legend_html(block, words) for block in view.blocks]
+    html = _beside_original(view, blocks_html, words) if view.original else "".join(blocks_html)
     if view.other:
-        other_html = "".join(_block_html(block) for block in view.other)
-        html += _folded_html("Other columns", other_html)
+        other_html = "".join(_block_html(block, words) for block in view.other)
+        html += _folded_html(words.say("Other columns"), other_html)
     return html
+
+
+def _beside_original(view: ItemView, blocks_html: Sequence[str], words: Words) -> str:
+    """Put each block in a pair with the original's. item.css shows those when a switch is open."""
+    originals = list(view.original)
+    pairs: list[tuple[str, Block | None]] = []
+    for block, html in zip(view.blocks, blocks_html, strict=True):
+        # Where the two have the same number of parts, their columns may have different names.
+        matches = originals
+        if len(view.original) != len(view.blocks):
+            matches = [original for original in originals if original.title == block.title]
+        pairs.append((html, matches[0] if matches else None))
+        if matches:
+            originals.remove(matches[0])
+    pairs += [("", original) for original in originals]
+    summary = _escape(words.say("Show the original"))
+    pieces = [f'<details class="qa-show-original"><summary>{summary}</summary></details>']
+    for html, original in pairs:
+        original_html = ""
+        if original:
+            title = words.say("{title} (original)", title=original.title)
+            original_html = _block_html(replace(original, title=title), words)
+        pieces.append(
+            f'<section class="qa-pair"><section>{html}</section>'
+            f'<section class="qa-original">{original_html}</section></section>'
+        )
+    return "".join(pieces)
 
 
 def brief_item_html(view: ItemView) -> str:
     """Return the item without its other columns, and with only an excerpt of a long context."""
-    return "".join(_block_html(_shorten_context(block)) for block in view.blocks)
+    return "".join(_block_html(shorten_context(block), ENGLISH) for block in view.blocks)
 
 
-def opinions_html(opinions: Sequence[tuple[str, Sequence[str], str]]) -> str:
+def opinions_html(opinions: Sequence[tuple[str, Sequence[str], str]], words: Words) -> str:
     """Return each rater's label, error types and comment, for an adjudicator to read."""
     rows = "".join(_opinion_html(*opinion) for opinion in opinions)
-    return (
-        f'<div class="qa-block qa-opinions"><div class="qa-title">The raters said</div>{rows}</div>'
-    )
+    title = _escape(words.say("The raters said"))
+    return f'<div class="qa-block qa-opinions"><div class="qa-title">{title}</div>{rows}</div>'
 
 
 def _opinion_html(label: str, error_types: Sequence[str], comment: str) -> str:
@@ -56,31 +78,13 @@ def _opinion_html(label: str, error_types: Sequence[str], comment: str) -> str:
     )
 
 
-def _is_long_context(passage: Passage) -> bool:
-    return passage.role == "context" and len(passage.text) > _LONG_CONTEXT
-
-
-def _shorten_context(block: Block) -> Block:
-    """Cut a long context down to the text around its first answer. Other blocks stay whole."""
-    if not isinstance(block, Passage) or not _is_long_context(block):
-        return block
-    start = max(0, block.marks[0][0] - _EXCERPT_BEFORE_ANSWER) if block.marks else 0
-    end = start + _EXCERPT_BEFORE_ANSWER + _EXCERPT_AFTER_ANSWER
-    marks = tuple(
-        (mark_start - start, min(mark_end, end) - start)
-        for mark_start, mark_end in block.marks
-        if mark_start < end
-    )
-    return replace(block, title=f"{block.title} (excerpt)", text=block.text[start:end], marks=marks)
-
-
-def _block_html(block: Block) -> str:
+def _block_html(block: Block, words: Words) -> str:
     if isinstance(block, Passage):
-        body = _passage_html(block)
+        body = _passage_html(block, words)
     elif isinstance(block, Listing):
-        body = _listing_html(block)
+        body = _listing_html(block, words)
     elif isinstance(block, Options):
-        body = _options_html(block)
+        body = _options_html(block, words)
     else:
         body = _tokens_html(block)
     role = block.role if isinstance(block, Passage | Listing) else "main"
@@ -88,54 +92,22 @@ def _block_html(block: Block) -> str:
     return f'<div class="qa-block qa-{role}">{title}{body}</div>'
 
 
-def _passage_html(passage: Passage) -> str:
+def _passage_html(passage: Passage, words: Words) -> str:
     text = passage.text
     if not text:
-        return _text_html("")
+        return _text_html("", words)
     text_html = _highlighted_html(text, passage.marks, 0, len(text))
-    if not _is_long_context(passage):
+    if not is_long_context(passage):
         return text_html
     scrolling_html = f'<div class="qa-scroll" tabindex="0">{text_html}</div>'
     if not passage.marks:
         return scrolling_html
     # The page cannot run a script that scrolls to the answer, so the text around it comes first.
     excerpts_html = "".join(
-        _highlighted_html(text, passage.marks, start, end) for start, end in _excerpt_spans(passage)
+        _highlighted_html(text, passage.marks, start, end) for start, end in excerpt_spans(passage)
     )
-    return excerpts_html + _folded_html(f"Whole context ({len(text):,} characters)", scrolling_html)
-
-
-def _excerpt_spans(passage: Passage) -> list[Span]:
-    """Return the span of text around each answer. Spans that overlap are joined."""
-    spans: list[Span] = []
-    for mark_start, mark_end in passage.marks:
-        start = _cut_position(passage.text, mark_start, -_EXCERPT_BEFORE_ANSWER)
-        end = _cut_position(passage.text, mark_end, _EXCERPT_AFTER_ANSWER)
-        if spans and start <= spans[-1][1]:
-            spans[-1] = (spans[-1][0], end)
-        else:
-            spans.append((start, end))
-    return spans
-
-
-def _cut_position(text: str, origin: int, reach: int) -> int:
-    """Return where to cut the text, about `reach` characters from `origin`.
-
-    A negative `reach` goes backwards. The cut falls between words, and at most a few lines away.
-    """
-    step = 1 if reach > 0 else -1
-    line_breaks = 0
-    for distance in range(abs(reach) + _LONGEST_WORD):
-        position = origin + step * distance
-        if not 0 < position < len(text):
-            return max(0, min(position, len(text)))
-        if text[position] == "\n":
-            line_breaks += 1
-        is_far_enough = distance >= abs(reach) and text[position].isspace()
-        if is_far_enough or line_breaks > _MAX_EXCERPT_LINE_BREAKS:
-            # The space or line break itself stays outside the excerpt.
-            return position if step > 0 else position + 1
-    return origin + reach
+    summary = words.say("Whole context ({length} characters)", length=f"{len(text):,}")
+    return excerpts_html + _folded_html(summary, scrolling_html)
 
 
 def _highlighted_html(text: str, marks: tuple[Span, ...], start: int, end: int) -> str:
@@ -155,28 +127,33 @@ def _highlighted_html(text: str, marks: tuple[Span, ...], start: int, end: int) 
     return f'<div class="qa-text" dir="{_writing_direction(text)}">{"".join(pieces)}</div>'
 
 
-def _listing_html(listing: Listing) -> str:
+def _listing_html(listing: Listing, words: Words) -> str:
     """Return short entries side by side, and answers or long entries one below another."""
     entries = listing.entries
     if not entries:
-        return _text_html("")
+        return _text_html("", words)
     if listing.role == "answer" or max(map(len, entries)) > _LONGEST_CHIP:
-        return "".join(f'<div class="qa-entry">{_text_html(entry)}</div>' for entry in entries)
-    chips = "".join(f'<div class="qa-chip">{_text_html(entry)}</div>' for entry in entries)
+        return "".join(
+            f'<div class="qa-entry">{_text_html(entry, words)}</div>' for entry in entries
+        )
+    chips = "".join(f'<div class="qa-chip">{_text_html(entry, words)}</div>' for entry in entries)
     return f'<div class="qa-chips" dir="{_writing_direction(" ".join(entries))}">{chips}</div>'
 
 
-def _options_html(block: Options) -> str:
+def _options_html(block: Options, words: Words) -> str:
     direction = _writing_direction(" ".join(option.text for option in block.options))
-    return "".join(_option_html(option, direction) for option in block.options)
+    return "".join(_option_html(option, direction, words) for option in block.options)
 
 
-def _option_html(option: Option, direction: str) -> str:
+def _option_html(option: Option, direction: str, words: Words) -> str:
     classes = "qa-option"
-    body = f'<span class="qa-key">{_escape(option.key)}</span>{_text_html(option.text)}'
+    body = f'<span class="qa-key">{_escape(option.key)}</span>{_text_html(option.text, words)}'
     if option.gold:
         classes += " qa-gold"
-        body += '<span class="qa-badge" dir="ltr">✓ marked as right</span>'
+        badge = words.say("marked as right")
+        body += (
+            f'<span class="qa-badge" dir="{_writing_direction(badge)}">✓ {_escape(badge)}</span>'
+        )
     return f'<div class="{classes}" dir="{direction}">{body}</div>'
 
 
@@ -194,26 +171,27 @@ def _token_html(token: str, tags: tuple[str, ...]) -> str:
     return f'<div class="{classes}">{_text_html(token)}{tags_html}</div>'
 
 
-def _legend_html(block: Block) -> str:
+def _legend_html(block: Block, words: Words) -> str:
     """Return what the tags in a block of tokens mean. Other blocks have no legend."""
     if not isinstance(block, Tokens):
         return ""
     lines = []
     for tag in sorted({tag for _, tags in block.tokens for tag in tags}):
-        meaning = meaning_of(tag)
+        meaning = meaning_of(tag, words)
         if meaning:
             lines.append(f"<div><b>{_escape(tag)}</b>: {_escape(meaning)}</div>")
     return f'<section class="qa-legend">{"".join(lines)}</section>' if lines else ""
 
 
-def _text_html(text: str) -> str:
+def _text_html(text: str, words: Words = ENGLISH) -> str:
     if not text:
-        return '<div class="qa-text"><span class="qa-aside">(empty)</span></div>'
+        empty = _escape(words.say("(empty)"))
+        return f'<div class="qa-text"><span class="qa-aside">{empty}</span></div>'
     return _highlighted_html(text, (), 0, len(text))
 
 
 def _folded_html(summary: str, body: str) -> str:
-    return f"<details><summary>{summary}</summary>{body}</details>"
+    return f"<details><summary>{_escape(summary)}</summary>{body}</details>"
 
 
 def _writing_direction(text: str) -> str:

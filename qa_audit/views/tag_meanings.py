@@ -2,6 +2,8 @@
 
 import re
 
+from qa_audit.model.words import ENGLISH, Words
+
 # Entity types of CoNLL-2003, OntoNotes and MasakhaNER, in their usual spellings.
 _ENTITIES = {
     "PER": "a person's name",
@@ -30,12 +32,12 @@ _ENTITIES = {
 }
 # The prefixes of the BIO, BIOES and BILOU schemes.
 _POSITIONS = {
-    "B": "the first word of",
-    "I": "a word inside",
-    "E": "the last word of",
-    "L": "the last word of",
-    "S": "the only word of",
-    "U": "the only word of",
+    "B": "the first word of {thing}",
+    "I": "a word inside {thing}",
+    "E": "the last word of {thing}",
+    "L": "the last word of {thing}",
+    "S": "the only word of {thing}",
+    "U": "the only word of {thing}",
 }
 # The parts of speech of Universal Dependencies, without X, which other schemes use too.
 _WHOLE_TAGS = {
@@ -60,16 +62,25 @@ _WHOLE_TAGS = {
 _SPAN_TAG = re.compile(r"([BIELSU])-(.+)")
 
 
-def meaning_of(tag: str) -> str | None:
+def meaning_of(tag: str, words: Words = ENGLISH) -> str | None:
     """Return a tag's meaning in plain words, or None if the tag is from no known scheme.
 
     For example, `B-DATE` is "the first word of a date".
     """
     match = _SPAN_TAG.fullmatch(tag)
     if "+" in tag and all(part in _WHOLE_TAGS for part in tag.split("+")):
-        return "one word that joins: " + " + ".join(_WHOLE_TAGS[part] for part in tag.split("+"))
+        parts = " + ".join(words.say(_WHOLE_TAGS[part]) for part in tag.split("+"))
+        return words.say("one word that joins: {parts}", parts=parts)
     if match is None:
-        return _WHOLE_TAGS.get(tag)
+        return words.say(_WHOLE_TAGS[tag]) if tag in _WHOLE_TAGS else None
     prefix, entity_type = match.groups()
-    entity = _ENTITIES.get(entity_type.upper(), f"a phrase tagged {entity_type}")
-    return f"{_POSITIONS[prefix]} {entity}"
+    if entity_type.upper() in _ENTITIES:
+        entity = words.say(_ENTITIES[entity_type.upper()])
+    else:
+        entity = words.say("a phrase tagged {tag}", tag=entity_type)
+    return words.say(_POSITIONS[prefix], thing=entity)
+
+
+def all_meanings() -> list[str]:
+    """Return the phrases that meanings are made of, for the translators."""
+    return list(dict.fromkeys([*_POSITIONS.values(), *_ENTITIES.values(), *_WHOLE_TAGS.values()]))

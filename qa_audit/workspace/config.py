@@ -109,6 +109,14 @@ class Config:
         own = self.benchmarks[benchmark].adjudicator or self.language_table(language)[1].adjudicator
         return own or (None if self.needs_own_adjudicator(benchmark) else self.adjudicator)
 
+    def practice_benchmark(self, benchmark: str) -> str | None:
+        """Return the benchmark whose practice items newcomers to this one's language must pass."""
+        language = self.language_of(benchmark)
+        for name, settings in self.benchmarks.items():
+            if settings.pass_mark is not None and same_language(self.language_of(name), language):
+                return name
+        return None
+
     def needs_own_adjudicator(self, benchmark: str) -> bool:
         """Return whether the workspace's adjudicator may not speak this team's language."""
         has_team = self.own_team(benchmark) is not None

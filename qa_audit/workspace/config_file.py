@@ -9,7 +9,7 @@ import tomllib
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 from qa_audit.model.assignment import Design
 from qa_audit.model.catalogue import SETTINGS
@@ -28,6 +28,8 @@ from qa_audit.workspace.validation import (
     WrongValueError,
     validate,
 )
+
+T = TypeVar("T")
 
 _IS_CONSTRUCTION = Rule(f"one of {listing(CONSTRUCTIONS)}", lambda value: value in CONSTRUCTIONS)
 _NOT_NEGATIVE = Rule("a number, 0 or more", lambda value: 0 <= value < math.inf)
@@ -136,8 +138,20 @@ def read_config_file(path: Path) -> ConfigFile:
     version = values.pop("format", FORMAT)
     if version != FORMAT:
         raise other_format_error(version, path)
+    settings = _validated(values, ConfigFile, path)
+    for name, benchmark in settings.benchmarks.items():
+        _check_about(benchmark.about, path, name)
+    return settings
+
+
+def read_settings(path: Path, shape: type[T]) -> T:
+    """Return the settings in another TOML file that people edit."""
+    return _validated(_parse(path), shape, path)
+
+
+def _validated(values: dict[str, Any], shape: type[T], path: Path) -> T:
     try:
-        settings = validate(values, ConfigFile, settings=True)
+        return validate(values, shape, settings=True)
     except UnknownKeyError as error:
         raise _unknown_setting_error(path, error.path, error.allowed_keys) from None
     except WrongValueError as error:
@@ -146,9 +160,6 @@ def read_config_file(path: Path) -> ConfigFile:
         raise InputError(
             error.cause, place=table_place(path, error.path), fix="Correct that section."
         ) from None
-    for name, benchmark in settings.benchmarks.items():
-        _check_about(benchmark.about, path, name)
-    return settings
 
 
 def about_column(key: str) -> str:

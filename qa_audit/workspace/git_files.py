@@ -10,6 +10,7 @@ _HEADING = b"# qa-audit: logs merge by keeping every line, and stored files keep
 _ATTRIBUTES = {
     "/qa-audit.toml": "text eol=lf",
     "/guidelines/*.md": "text eol=lf",
+    "/guidelines/*/*": "text eol=lf",
     "/samples/**/*.json*": "text eol=lf",
     "/projects/**/*.json": "text eol=lf",
     "/projects/**/*.jsonl": "text eol=lf merge=union",

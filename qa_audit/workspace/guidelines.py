@@ -1,17 +1,28 @@
 """Puts together the Markdown guidelines that annotators are shown, and keeps each version."""
 
+from pathlib import Path
+
 from qa_audit.model.errors import InputError
 from qa_audit.workspace.git_files import check_no_conflict
 from qa_audit.workspace.paths import Workspace
 from qa_audit.workspace.storage import encode, read_text, write_bytes
+from qa_audit.workspace.translations import language_folder
 
 # A version of the guidelines is named by this many characters of its SHA-256.
 SHORT_HASH = 12
 
 
-def guidelines_for(workspace: Workspace, benchmark: str, kind: str) -> str:
-    """Return the general page, followed by any pages for the kind of item and the benchmark."""
-    general_page = workspace.guidelines / "general.md"
+def guidelines_for(workspace: Workspace, benchmark: str, kind: str, language: str | None) -> str:
+    """Return the general page, followed by any pages for the kind of item and the benchmark.
+
+    A page in the language's folder is used in place of the page with the same name.
+    """
+
+    def in_language(name: str) -> Path:
+        translation = language_folder(workspace, language) / name if language else None
+        return translation if translation and translation.is_file() else workspace.guidelines / name
+
+    general_page = in_language("general.md")
     if not general_page.is_file():
         raise InputError(
             "The guidelines are missing.",
@@ -20,7 +31,7 @@ def guidelines_for(workspace: Workspace, benchmark: str, kind: str) -> str:
         )
     pages = [
         general_page,
-        workspace.guidelines / f"{kind}.md",
+        in_language(f"{kind}.md"),
         workspace.benchmark_guidelines(benchmark),
     ]
     texts = {page: read_text(page) for page in pages if page.is_file()}

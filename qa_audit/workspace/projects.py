@@ -12,7 +12,14 @@ from qa_audit.workspace.storage import write_json
 
 PROJECTS = "projects.json"
 # The file has these keys only if they apply.
-_OPTIONAL_KEYS = ("rated_under",)
+_OPTIONAL_KEYS = (
+    "rated_under",
+    "trainees",
+    "practice_projects",
+    "practice_answers",
+    "qualified",
+    "experienced",
+)
 
 
 @dataclass(frozen=True)
@@ -51,6 +58,14 @@ class PushState:
     names: list[str] = field(default_factory=list)
     # For each earlier version of the guidelines: the items that each rater labelled under it.
     rated_under: dict[str, dict[str, list[str]]] = field(default_factory=dict)
+    # The people who were given this benchmark's practice items on a server, and their projects.
+    trainees: list[str] = field(default_factory=list)
+    practice_projects: list[ProjectRecord] = field(default_factory=list)
+    # Each person's finished attempts: their labels from before they saw the right ones.
+    practice_answers: dict[str, dict[str, str]] = field(default_factory=dict)
+    # The people who passed, and those who had begun real work and so did not need to.
+    qualified: list[str] = field(default_factory=list)
+    experienced: list[str] = field(default_factory=list)
 
 
 def read_push_state(workspace: Workspace, benchmark: str) -> PushState | None:
@@ -83,7 +98,7 @@ def was_pushed_to_a_server(workspace: Workspace) -> bool:
     for path in workspace.root.glob(f"projects/*/{PROJECTS}"):
         with suppress(InputError):
             state = read_record(path, PushState)
-            if state.projects or state.reviews:
+            if state.projects or state.reviews or state.practice_projects:
                 return True
     return False
 

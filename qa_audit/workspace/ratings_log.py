@@ -17,6 +17,8 @@ from qa_audit.workspace.validation import WrongValueError
 LOG = "ratings.jsonl"
 # Adjudications have a log of their own, so that none can be mistaken for a rating.
 DECISIONS = "adjudications.jsonl"
+# So have newcomers' answers to practice items.
+PRACTICE_LOG = "practice.jsonl"
 # The files whose import added nothing, and so left no trace in the ratings log.
 _IMPORTS = "imports.jsonl"
 

@@ -1,4 +1,4 @@
-"""Stores a benchmark's sampled items, their manifest and its gold items in samples/<benchmark>/."""
+"""Stores a benchmark's items, their originals and their manifest in samples/<benchmark>/."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -6,7 +6,16 @@ from dataclasses import asdict, dataclass, field, fields, replace
 from typing import Annotated
 
 from qa_audit.model.errors import InputError
-from qa_audit.model.items import Fields, GoldItem, Item, Manifest, Original, Sample, digest
+from qa_audit.model.items import (
+    Fields,
+    GoldItem,
+    Item,
+    Manifest,
+    Original,
+    PracticeItem,
+    Sample,
+    digest,
+)
 from qa_audit.workspace.git_files import check_no_conflict
 from qa_audit.workspace.paths import Workspace
 from qa_audit.workspace.records import (
@@ -21,6 +30,7 @@ from qa_audit.workspace.storage import RESTORE, write_json
 ITEMS = "items.jsonl"
 MANIFEST = "manifest.json"
 GOLD = "gold.jsonl"
+PRACTICE = "practice.jsonl"
 ORIGINALS = "originals.jsonl"
 # A manifest has these keys only if they apply.
 _OPTIONAL_KEYS = ("encoding", "excluded", "parallel", "parallel_set", "keys", "original")
@@ -129,6 +139,16 @@ def read_gold(workspace: Workspace, benchmark: str) -> tuple[GoldItem, ...]:
 
 def write_gold(workspace: Workspace, benchmark: str, gold: Sequence[GoldItem]) -> None:
     write_record_lines(workspace.samples(benchmark) / GOLD, gold, GoldItem)
+
+
+def read_practice(workspace: Workspace, benchmark: str) -> tuple[PracticeItem, ...]:
+    """Return a benchmark's practice items, if it has any. The retired ones are included."""
+    path = workspace.samples(benchmark) / PRACTICE
+    return tuple(item for _, item in read_record_lines(path, PracticeItem)) if path.exists() else ()
+
+
+def write_practice(workspace: Workspace, benchmark: str, items: Sequence[PracticeItem]) -> None:
+    write_record_lines(workspace.samples(benchmark) / PRACTICE, items, PracticeItem)
 
 
 def read_originals(workspace: Workspace, manifest: Manifest) -> dict[int, Fields]:

@@ -5,10 +5,9 @@ from pathlib import Path
 
 import krippendorff
 import numpy as np
-import openpyxl
 import pytest
 from support import cli, edit_config, read_jsonl, write_csv, write_jsonl
-from support.languages import rate, version
+from support.languages import fill_in, rate, version
 
 
 def table(name):
@@ -181,27 +180,17 @@ def test_a_pilot_is_scored_but_stays_out_of_every_export():
     cli("verify")
 
 
-def fill_in(path, rows):
-    book = openpyxl.load_workbook(path)
-    sheet = book.worksheets[1]
-    column = [cell.value for cell in sheet[1]].index("Verdict") + 1
-    for row in rows:
-        sheet.cell(row + 2, column, "OK")
-    book.save(path)
-    cli("import", path)
-
-
 def test_each_version_of_the_guidelines_is_kept_and_pooling_is_said():
     cli("sample", version("de"), "--n", 10)
     first = cli("push", "--sheets", "--annotator", "a", "--annotator", "b", "--json").json["sheets"]
-    fill_in(first[0]["path"], range(4))
+    cli("import", fill_in(first[0]["path"], ["OK"] * 4))
     assert "pool" not in cli("score").out
     general = Path("guidelines/general.md")
     general.write_text(general.read_text("utf-8") + "\nA new rule.\n", "utf-8")
     second = cli("push", "--sheets", "--json").json["sheets"]
-    fill_in(second[0]["path"], range(6))
+    cli("import", fill_in(second[0]["path"], ["OK"] * 6))
     # The other rater goes on in the workbook with the old guidelines.
-    fill_in(first[1]["path"], range(10))
+    cli("import", fill_in(first[1]["path"], ["OK"] * 10))
     versions = cli("score", "--json").benchmark["guidelines"]
     assert [each["ratings"] for each in versions] == [14, 6]
     texts = [

@@ -1,12 +1,13 @@
 """Turning items and guidelines into text for the cells of a workbook."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from markdown_it import MarkdownIt
 
 from qa_audit.model.view import Block, ItemView, Listing, Options, Passage, Tokens
+from qa_audit.model.words import Words
 
 ITEM_COLUMN = "Text to judge"
 _MARK = re.compile(r"\[(\d+-[0-9a-f]{8})\]\s*$")
@@ -24,6 +25,7 @@ class ItemCells:
     context: Runs
     # The whole of any text that was cut short above, in pieces that each fit in a cell.
     overflow: list[str]
+    original: Runs
 
 
 def item_mark(cell: str) -> str | None:
@@ -32,24 +34,24 @@ def item_mark(cell: str) -> str | None:
     return match[1] if match else None
 
 
-def item_cells(item_id: str, view: ItemView) -> ItemCells:
+def item_cells(item_id: str, view: ItemView, words: Words) -> ItemCells:
     main: Runs = []
     context: Runs = []
     long_texts = []
     for block in view.blocks:
         if isinstance(block, Passage) and block.role == "context":
-            context += _excerpt(block)
+            context += _excerpt(block, words)
             if len(block.text) > _EXCERPT_CHARACTERS:
                 long_texts.append(block.text)
         else:
-            main += [(f"{block.title}\n", "title"), *_block_runs(block), ("\n", "plain")]
+            main += [(f"{block.title}\n", "title"), *_block_runs(block, words), ("\n", "plain")]
     for runs in (main, context):
         text = "".join(text for text, _ in runs)
         if len(_storable(text)) > _CELL_CHARACTERS:
             long_texts.insert(0, text)
             runs[:] = [
                 (text[:_EXCERPT_CHARACTERS], "plain"),
-                (" […] The whole text is under More.\n", "title"),
+                (f" […] {words.say('The whole text is under More.')}\n", "title"),
             ]
     main.append((f"[{item_id}]", "title"))
     return ItemCells(
@@ -60,30 +62,50 @@ def item_cells(item_id: str, view: ItemView) -> ItemCells:
             for text in map(_storable, long_texts)
             for start in range(0, len(text), _CELL_CHARACTERS)
         ],
+        original=_shortened_runs(view.original, words),
     )
 
 
-def _block_runs(block: Block) -> Runs:
+def item_text(view: ItemView, words: Words) -> str:
+    return "".join(text for text, _ in _shortened_runs(view.blocks, words)).strip()
+
+
+def _shortened_runs(blocks: Sequence[Block], words: Words) -> Runs:
+    """Return all the blocks for one cell. What does not fit there is left out."""
+    runs: Runs = []
+    room = _CELL_CHARACTERS
+    for block in blocks:
+        for text, style in [
+            (f"{block.title}\n", "title"),
+            *_block_runs(block, words),
+            ("\n", "plain"),
+        ]:
+            runs.append((_storable(text)[:room], style))
+            room -= len(runs[-1][0])
+    return runs if room else [*runs, (" […]", "title")]
+
+
+def _block_runs(block: Block, words: Words) -> Runs:
     if isinstance(block, Passage):
         if not block.text:
-            return [("(empty)", "title")]
+            return [(words.say("(empty)"), "title")]
         return [(block.text, "bold" if block.role == "answer" else "plain")]
     if isinstance(block, Listing):
         has_long_entry = any(len(entry) > _SHORT_ENTRY_CHARACTERS for entry in block.entries)
         separator = "\n" if has_long_entry else " | "
         return [(separator.join(block.entries), "plain")]
     if isinstance(block, Options):
-        return _option_runs(block)
+        return _option_runs(block, words)
     return _token_runs(block)
 
 
-def _option_runs(block: Options) -> Runs:
+def _option_runs(block: Options, words: Words) -> Runs:
     runs: Runs = []
     for option in block.options:
         line_break = "\n" if runs else ""
         text = f"{line_break}{option.key}. {option.text}"
         if option.gold:
-            runs.append((f"{text}  ✓ marked as right", "mark"))
+            runs.append((f"{text}  ✓ {words.say('marked as right')}", "mark"))
         else:
             runs.append((text, "plain"))
     return runs
@@ -100,13 +122,13 @@ def _token_runs(block: Tokens) -> Runs:
     return runs
 
 
-def _excerpt(block: Passage) -> Runs:
+def _excerpt(block: Passage, words: Words) -> Runs:
     """Return a context with its answers marked. A long one is cut around the first answer."""
     text = block.text
     title = block.title
     position = 0
     if len(text) > _EXCERPT_CHARACTERS:
-        title += " (excerpt; the whole is under More)"
+        title = words.say("{title} (excerpt; the whole is under More)", title=title)
         if block.marks:
             position = max(0, block.marks[0][0] - _EXCERPT_CHARACTERS // 3)
     end = position + _EXCERPT_CHARACTERS

@@ -1,19 +1,27 @@
 """`push --sheets`: handing out the work in a workbook for each annotator, without a server."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field, replace
 
-from qa_audit.campaign.batch import Batch, prepare_push
+from qa_audit.campaign.batch import Batch
 from qa_audit.campaign.blinding import benchmarks_affected_by_blinding, shown_name
 from qa_audit.campaign.offline.workbook import SheetBenchmark, annotator_workbook
 from qa_audit.campaign.options import PushOptions
+from qa_audit.campaign.preparation import prepare_push
+from qa_audit.campaign.qualification.messages import (
+    Feedback,
+    feedback_for,
+    report_newcomers,
+    warn_of_practice_items_in_work,
+)
+from qa_audit.campaign.qualification.standing import Qualification, qualifications
 from qa_audit.campaign.team import people_on_server
 from qa_audit.model.errors import listing
 from qa_audit.model.log import items_by_rater
 from qa_audit.model.notices import note, warn
+from qa_audit.model.words import ENGLISH, Words
 from qa_audit.tasks.verdict import VERDICT
 from qa_audit.workspace.config import Config, read_config
-from qa_audit.workspace.editing import record_team
 from qa_audit.workspace.paths import Workspace, folder_name
 from qa_audit.workspace.projects import write_push_state
 from qa_audit.workspace.ratings_log import read_log
@@ -29,15 +37,25 @@ class PushedSheet:
     items: int
 
 
+@dataclass
+class _Contents:
+    """What goes into one person's workbook."""
+
+    sheets: list[SheetBenchmark] = field(default_factory=list)
+    feedback: list[Feedback] = field(default_factory=list)
+    # The language of a workbook that has no sheet of items.
+    words: Words = ENGLISH
+
+
 def push_sheets(workspace: Workspace, options: PushOptions) -> list[PushedSheet]:
     """Write a workbook for each annotator, with the items that they have not rated."""
     with workspace.locked():
         stored_config = read_config(workspace)
         roster = Roster(workspace)
-        config, batches = prepare_push(workspace, stored_config, roster, options, to_server=False)
+        prepared = prepare_push(workspace, stored_config, roster, options, to_server=False)
+        config, batches = prepared.config, prepared.batches
         affected = benchmarks_affected_by_blinding(workspace, stored_config, options)
-        roster.save()
-        record_team(workspace, stored_config, config)
+        prepared.store(workspace, stored_config, roster)
         if on_server := [name for name, state in affected.items() if people_on_server(state)]:
             warn(
                 "--sheets does not reach the server. Run `qa-audit push` to change the blinding "
@@ -49,17 +67,57 @@ def push_sheets(workspace: Workspace, options: PushOptions) -> list[PushedSheet]
                 "--sheets does not reach the server. Run `qa-audit push` to end the leaver's link."
             )
         recipients = _recipients(config, roster, options, batches)
-        sheets_by_rater: dict[str, list[SheetBenchmark]] = {rater: [] for rater in recipients}
+        contents = {rater: _Contents() for rater in recipients}
+        states = {batch.name: batch.state for batch in batches}
+        guards = qualifications(workspace, config, states, states)
+        for qualification in dict.fromkeys(guards.values()):
+            _add_practice(config, roster, qualification, contents)
         for batch in batches:
-            for rater, sheet in _share_out(workspace, config, roster, batch, recipients).items():
-                sheets_by_rater[rater].append(sheet)
+            sheets = _share_out(
+                workspace, config, roster, batch, recipients, guards.get(batch.name)
+            )
+            for rater, sheet in sheets.items():
+                contents[rater].sheets.append(sheet)
         workbooks = []
-        for rater, sheets in sheets_by_rater.items():
-            if sheets:
-                workbooks.append(_write_workbook(workspace, config, roster, rater, sheets))
+        for rater, content in contents.items():
+            if content.sheets or content.feedback:
+                workbooks.append(_write_workbook(workspace, config, roster, rater, content))
             else:
                 note(f"{rater} has no item left to rate, and so gets no workbook.")
     return workbooks
+
+
+def _add_practice(
+    config: Config, roster: Roster, qualification: Qualification, contents: dict[str, _Contents]
+) -> None:
+    """Give newcomers the practice items, or the right answers if they have answered them all."""
+    qualification.record()
+    report_newcomers(
+        qualification,
+        "Import their workbooks and push again, to give them the right answers and their work.",
+    )
+    batch = qualification.batch
+    for person in filter(contents.__contains__, qualification.people):
+        if feedback := feedback_for(qualification, person):
+            if not qualification.has_ratings(person):
+                contents[person].feedback.append(feedback)
+                contents[person].words = batch.words
+        elif not qualification.standing(person).may_work:
+            answered = qualification.labels_of(person)
+            sheet = _sheet(config, roster, batch, batch.items, answered)
+            contents[person].sheets.append(replace(sheet, title=batch.words.say("Practice")))
+
+
+def _sheet(
+    config: Config, roster: Roster, batch: Batch, queue: Sequence[str], done: Collection[str]
+) -> SheetBenchmark:
+    return SheetBenchmark(
+        name=shown_name(roster, batch.name, blind=config.blind),
+        guidelines=batch.guidelines,
+        items=[(n, item, batch.views[item]) for n, item in enumerate(queue, 1) if item not in done],
+        words=batch.words,
+        answer_columns=VERDICT.workbook_columns(config.scale, batch.words),
+    )
 
 
 def _recipients(
@@ -83,7 +141,12 @@ def _recipients(
 
 
 def _share_out(
-    workspace: Workspace, config: Config, roster: Roster, batch: Batch, recipients: Sequence[str]
+    workspace: Workspace,
+    config: Config,
+    roster: Roster,
+    batch: Batch,
+    recipients: Sequence[str],
+    qualification: Qualification | None,
 ) -> dict[str, SheetBenchmark]:
     """Share out a benchmark, and return a sheet for each recipient who has items to rate."""
     state = batch.state
@@ -92,28 +155,29 @@ def _share_out(
     # We cannot see what has been done on the server, so all the items there count as begun.
     begun = {rater: state.assigned.get(rater, ()) for rater in state.raters}
     batch.share_out(workspace, config, rated, begun)
-    state.in_workbooks |= {rater: state.assigned[rater] for rater in recipients}
-    write_push_state(workspace, batch.name, state)
-    name = shown_name(roster, batch.name, blind=config.blind)
-    sheets = {}
+    held_back: set[str] = set()
+    if qualification:
+        warn_of_practice_items_in_work(qualification, batch)
+        held_back = qualification.held_back()
     for rater in recipients:
-        items = [
-            (number, item, batch.views[item])
-            for number, item in enumerate(state.assigned[rater], 1)
-            if item not in rated.get(rater, ())
-        ]
-        if items:
-            sheets[rater] = SheetBenchmark(name, batch.guidelines, items)
-    return sheets
+        state.in_workbooks[rater] = [] if rater in held_back else state.assigned[rater]
+    write_push_state(workspace, batch.name, state)
+    sheets = {
+        rater: _sheet(config, roster, batch, state.in_workbooks[rater], rated.get(rater, ()))
+        for rater in recipients
+    }
+    return {rater: sheet for rater, sheet in sheets.items() if sheet.items}
 
 
 def _write_workbook(
-    workspace: Workspace, config: Config, roster: Roster, rater: str, sheets: list[SheetBenchmark]
+    workspace: Workspace, config: Config, roster: Roster, rater: str, contents: _Contents
 ) -> PushedSheet:
+    sheets = contents.sheets
     if config.blind:
         # The order of the benchmarks could reveal which is which.
         sheets = sorted(sheets, key=lambda sheet: sheet.name)
-    content = annotator_workbook(rater, VERDICT.workbook_columns(config.scale), sheets)
+    words = sheets[0].words if sheets else contents.words
+    content = annotator_workbook(rater, sheets, words, contents.feedback)
     path = workspace.root / "sheets" / folder_name(f"{rater}.xlsx")
     number = 1
     # A file that differs may hold someone's labels, so it is never overwritten.

@@ -15,6 +15,7 @@ from qa_audit.model.log import IMPORT_ORIGIN, RATED, Entry, current_ratings
 from qa_audit.model.notices import note, warn
 from qa_audit.model.ratings import Ratings
 from qa_audit.model.scale import Scale, normalise_label
+from qa_audit.model.words import known_name
 from qa_audit.workspace.ratings_log import is_time_with_zone
 from qa_audit.workspace.roster import EMAIL, Roster
 
@@ -174,6 +175,7 @@ def _make_entries(
 
 def _read_error_types(cell: str, error_codes: dict[str, str]) -> tuple[str, ...]:
     """Return the codes in a cell that holds one error type's name, or several codes."""
+    cell = known_name(cell)
     words = [cell] if normalise_label(cell) in error_codes else re.findall(r"[\w-]+", cell)
     return tuple(error_codes[word] for word in map(normalise_label, words) if word in error_codes)
 

@@ -14,10 +14,12 @@ from qa_audit.campaign.offline.cell_text import (
     ItemCells,
     Runs,
     item_cells,
-    plain_lines,
 )
+from qa_audit.campaign.offline.prose_sheets import feedback_lines, guidelines_lines, original_hint
+from qa_audit.campaign.qualification.messages import Feedback
 from qa_audit.model.errors import InputError, count
 from qa_audit.model.view import ItemView
+from qa_audit.model.words import Words, with_known_name
 from qa_audit.report.formats.cell_limits import ROWS_PER_SHEET, cell_pieces
 from qa_audit.tasks.base import AnswerColumn
 from qa_audit.workspace.guidelines import SHORT_HASH
@@ -38,11 +40,12 @@ _STYLES = {
     "bold": {"bold": True},
     "mark": {"bold": True, "underline": True, "font_color": "#005A8F"},
     "prose": _TEXT,
+    "remark": {**_TEXT, "bold": True},
     "heading": {**_TEXT, "bold": True, "font_size": 13},
     "cell": {**_RULED, "num_format": "General"},
     "input": {**_RULED, "bg_color": "#FFF6DC"},
     "quiet": {**_RULED, "font_color": "#888888", "font_size": 8},
-    "header": {"bold": True, "bottom": 2},
+    "header": {"bold": True, "text_wrap": True, "valign": "top", "bottom": 2},
 }
 
 
@@ -52,10 +55,14 @@ class SheetBenchmark:
     guidelines: str
     # Each item's number in the annotator's queue, its id and its view.
     items: Sequence[tuple[int, str, ItemView]]
+    words: Words
+    answer_columns: Sequence[AnswerColumn]
+    # The sheet's name, if it is not the benchmark's.
+    title: str | None = None
 
 
 def annotator_workbook(
-    rater: str, answer_columns: Sequence[AnswerColumn], benchmarks: Sequence[SheetBenchmark]
+    rater: str, benchmarks: Sequence[SheetBenchmark], words: Words, feedback: Sequence[Feedback]
 ) -> bytes:
     """Return an .xlsx file with the guidelines and a sheet of items for each benchmark."""
     from xlsxwriter import Workbook
@@ -65,14 +72,32 @@ def annotator_workbook(
         # With a fixed date the bytes are always the same, so an untouched file can be recognised.
         book.set_properties({"created": datetime(2000, 1, 1)})
         formats = {name: book.add_format(style) for name, style in _STYLES.items()}
-        guidelines_sheet = book.add_worksheet("Guidelines")
-        sheet_names = ["guidelines", "choices"]
-        for benchmark in benchmarks:
-            sheet_names.append(_sheet_name(benchmark.name, sheet_names))
+        sheet_names = ["choices"]
+
+        def add_sheet(name: str, sheet_words: Words) -> Any:
+            sheet_names.append(_sheet_name(name, sheet_names))
             sheet = book.add_worksheet(sheet_names[-1])
-            _write_items(sheet, formats, rater, answer_columns, benchmark)
-        _write_guidelines(guidelines_sheet, formats, answer_columns, benchmarks)
-        _write_choices(book.add_worksheet("Choices"), answer_columns)
+            if sheet_words.right_to_left:
+                sheet.right_to_left()
+            return sheet
+
+        if feedback:
+            sheet = add_sheet(words.say("The right answers"), words)
+            _write_lines(sheet, formats, feedback_lines(feedback, words))
+        if benchmarks:
+            sheet = add_sheet(words.say("Guidelines"), words)
+            pages = {
+                benchmark.title or benchmark.name: benchmark.guidelines for benchmark in benchmarks
+            }
+            lines = guidelines_lines(pages, benchmarks[0].answer_columns, words)
+            if any(view.original for benchmark in benchmarks for _, _, view in benchmark.items):
+                lines.insert(2, (original_hint(words), "prose"))
+            _write_lines(sheet, formats, lines)
+        choices: list[str] = []
+        for benchmark in benchmarks:
+            sheet = add_sheet(benchmark.title or benchmark.name, benchmark.words)
+            _write_items(sheet, formats, rater, benchmark, choices)
+        _write_choices(book.add_worksheet("Choices"), choices)
     return content.getvalue()
 
 
@@ -80,38 +105,58 @@ def _write_items(
     sheet: Any,
     formats: dict[str, Any],
     rater: str,
-    answer_columns: Sequence[AnswerColumn],
     benchmark: SheetBenchmark,
+    choices: list[str],
 ) -> None:
+    """Fill a sheet with items. The entries of its drop-down lists are added to `choices`."""
     if len(benchmark.items) >= ROWS_PER_SHEET:
         raise InputError(
             f"{rater} would get {count(len(benchmark.items), 'item')}, which no sheet can hold.",
             place=benchmark.name,
             fix="Share the items among more annotators, with --raters-per-item.",
         )
-    rows = [item_cells(item_id, view) for _, item_id, view in benchmark.items]
+    words = benchmark.words
+    rows = [item_cells(item_id, view, words) for _, item_id, view in benchmark.items]
     # The letter keeps a spreadsheet from taking the hash for a number.
     version = f"v{guidelines_hash(benchmark.guidelines)[:SHORT_HASH]}"
     has_context = any(cells.context for cells in rows)
-    columns = [("No.", 6), (ITEM_COLUMN, _TEXT_WIDTH)]
+    has_original = any(cells.original for cells in rows)
+    columns = [
+        (_heading(words.say("No."), "No."), 6),
+        (_heading(words.say("Text to judge"), ITEM_COLUMN), _TEXT_WIDTH),
+    ]
     if has_context:
-        columns.append(("Context", _TEXT_WIDTH))
+        columns.append((_heading(words.say("Context"), "Context"), _TEXT_WIDTH))
+    if has_original:
+        columns.append((_heading(words.say("Original"), "Original"), _TEXT_WIDTH))
     first_answer = len(columns)
-    columns += [(column.heading, column.width) for column in answer_columns]
+    columns += [(_heading(c.shown_heading, c.heading), c.width) for c in benchmark.answer_columns]
     first_id = len(columns)
     columns += _ID_COLUMNS
     first_overflow = len(columns)
     overflow_count = max(len(cells.overflow) for cells in rows)
-    columns += [(f"More {number}", _TEXT_WIDTH) for number in range(1, overflow_count + 1)]
+    for number in range(1, overflow_count + 1):
+        heading = _heading(words.say("More {number}", number=number), f"More {number}")
+        columns.append((heading, _TEXT_WIDTH))
 
     for column, (heading, width) in enumerate(columns):
         sheet.write_string(0, column, heading, formats["header"])
         sheet.set_column(column, column, width)
+    if any("\n" in heading for heading, _ in columns):
+        sheet.set_row(0, 2 * _LINE_HEIGHT + 6)
+    if has_original:
+        # The column is folded away, and a plus sign above the sheet opens it.
+        folded = {"level": 1, "hidden": True}
+        sheet.set_column(first_answer - 1, first_answer - 1, _TEXT_WIDTH, None, folded)
+        verdict_width = columns[first_answer][1]
+        sheet.set_column(first_answer, first_answer, verdict_width, None, {"collapsed": True})
     for row, ((number, item_id, _), cells) in enumerate(zip(benchmark.items, rows, strict=True), 1):
         sheet.write_number(row, 0, number, formats["cell"])
         _write_runs(sheet, row, 1, cells.main, formats)
         if has_context:
             _write_runs(sheet, row, 2, cells.context, formats)
+        if has_original:
+            _write_runs(sheet, row, first_answer - 1, cells.original, formats)
         for column in range(first_answer, first_id):
             sheet.write_blank(row, column, None, formats["input"])
         for column, text in enumerate([item_id, rater, benchmark.name, version], first_id):
@@ -119,40 +164,57 @@ def _write_items(
         for column, text in enumerate(cells.overflow, first_overflow):
             sheet.write_string(row, column, text, formats["cell"])
         sheet.set_row(row, _row_height(cells))
-    _add_drop_downs(sheet, answer_columns, first_answer, len(rows))
+    _add_drop_downs(sheet, benchmark.answer_columns, first_answer, len(rows), choices)
     sheet.freeze_panes(1, 0)
     sheet.autofilter(0, 0, len(rows), len(columns) - 1)
 
 
+def _heading(shown: str, english: str) -> str:
+    return english if shown == english else with_known_name(shown, english, "\n")
+
+
 def _row_height(cells: ItemCells) -> int:
-    lines = max(_line_count(_joined(runs), _TEXT_WIDTH) for runs in (cells.main, cells.context))
+    lines = max(
+        _line_count(_joined(runs), _TEXT_WIDTH)
+        for runs in (cells.main, cells.context, cells.original)
+    )
     return min(_TALLEST_ROW, _LINE_HEIGHT * lines + 6)
 
 
-def _write_choices(sheet: Any, answer_columns: Sequence[AnswerColumn]) -> None:
+def _write_choices(sheet: Any, choices: Sequence[str]) -> None:
     """Fill the hidden sheet that the drop-down lists refer to."""
     sheet.hide()
-    choices = [choice for column in answer_columns for choice in column.choices]
     # They are in one row, so that no reader takes them for a column of ratings.
     for column, choice in enumerate(choices):
         sheet.write_string(0, column, choice)
 
 
 def _add_drop_downs(
-    sheet: Any, answer_columns: Sequence[AnswerColumn], first_column: int, last_row: int
+    sheet: Any,
+    answer_columns: Sequence[AnswerColumn],
+    first_column: int,
+    last_row: int,
+    choices: list[str],
 ) -> None:
     from xlsxwriter.utility import xl_range_abs
 
-    first_choice = 0
     for column, answer in enumerate(answer_columns, first_column):
         if not answer.choices:
             continue
-        last_choice = first_choice + len(answer.choices) - 1
+        # Sheets in one language share their lists.
+        starts = range(len(choices))
+        size = len(answer.choices)
+        first_choice = next(
+            (at for at in starts if tuple(choices[at : at + size]) == answer.choices), None
+        )
+        if first_choice is None:
+            first_choice = len(choices)
+            choices += answer.choices
+        last_choice = first_choice + size - 1
         source: str | list[str] = f"=Choices!{xl_range_abs(0, first_choice, 0, last_choice)}"
         if answer.required and _can_be_listed_in_place(answer.choices):
             source = list(answer.choices)
         sheet.data_validation(1, column, last_row, column, {"validate": "list", "source": source})
-        first_choice = last_choice + 1
 
 
 def _can_be_listed_in_place(choices: Sequence[str]) -> bool:
@@ -174,24 +236,7 @@ def _joined(runs: Runs) -> str:
     return "".join(text for text, _ in runs)
 
 
-def _write_guidelines(
-    sheet: Any,
-    formats: dict[str, Any],
-    answer_columns: Sequence[AnswerColumn],
-    benchmarks: Sequence[SheetBenchmark],
-) -> None:
-    lines = [("In this workbook", "heading"), (_how_to_fill_in(answer_columns), "prose")]
-    # Benchmarks share most of their guidelines, so each section is written once.
-    benchmarks_by_section: dict[str, list[str]] = {}
-    for benchmark in benchmarks:
-        for section in re.split(r"\n(?=#)", benchmark.guidelines.strip()):
-            benchmarks_by_section.setdefault(section.strip(), []).append(benchmark.name)
-    for section, names in benchmarks_by_section.items():
-        heading, *body = plain_lines(section)
-        lines += [("", "prose"), heading]
-        if len(names) < len(benchmarks):
-            lines.append((f"For {', '.join(names)}.", "prose"))
-        lines += body
+def _write_lines(sheet: Any, formats: dict[str, Any], lines: Runs) -> None:
     lines = [(piece, style) for text, style in lines for piece in cell_pieces(text)]
     sheet.set_column(0, 0, _GUIDELINES_WIDTH)
     sheet.hide_gridlines(2)
@@ -199,21 +244,6 @@ def _write_guidelines(
         sheet.write_string(row, 0, text, formats[style])
         height = _LINE_HEIGHT * _line_count(text, _GUIDELINES_WIDTH) + 5
         sheet.set_row(row, min(_TALLEST_ROW, height))
-
-
-def _how_to_fill_in(answer_columns: Sequence[AnswerColumn]) -> str:
-    sentences = ["Each of the other sheets holds items to label."]
-    for column in answer_columns:
-        if column.required:
-            sentences.append(
-                f"In every row, choose a {column.heading}: {', '.join(column.choices)}."
-            )
-    optional = [column.heading for column in answer_columns if not column.required]
-    if optional:
-        verb = "is" if len(optional) == 1 else "are"
-        sentences.append(f"{' and '.join(optional)} {verb} optional.")
-    sentences.append("Leave the other columns as they are, then save the file and send it back.")
-    return " ".join(sentences)
 
 
 def _line_count(text: str, column_width: int) -> int:

@@ -1,27 +1,25 @@
 """Giving each person access to their projects, and writing the page that leads them there."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from qa_audit.campaign.blinding import shown_name
+from qa_audit.campaign.qualification.messages import feedback_for
+from qa_audit.campaign.qualification.standing import qualifications
 from qa_audit.campaign.server.download import ServerSession
+from qa_audit.campaign.server.grants import team_grants
 from qa_audit.campaign.server.invitation_page import ProjectLink, links_page
 from qa_audit.campaign.team import current_team, people_on_server, push_states
-from qa_audit.labelstudio.access import Grant, Member, grant_access, is_enterprise, publish_to
-from qa_audit.labelstudio.annotations import origin_prefix
+from qa_audit.labelstudio.access import Member, grant_access, is_enterprise, publish_to
 from qa_audit.labelstudio.client import Project
 from qa_audit.model.errors import listing
-from qa_audit.model.log import KEPT, Entry, current_ratings
 from qa_audit.model.notices import note, warn
-from qa_audit.tasks.base import AnnotationTask
-from qa_audit.tasks.registry import TASKS
+from qa_audit.model.words import ENGLISH, Words
 from qa_audit.workspace.config import Config
 from qa_audit.workspace.paths import Workspace, path_named_after
-from qa_audit.workspace.projects import PushState, read_push_state
-from qa_audit.workspace.ratings_log import read_log
 from qa_audit.workspace.records import read_record, write_record
 from qa_audit.workspace.storage import encode, write_bytes
+from qa_audit.workspace.translations import read_words
 
 
 @dataclass(frozen=True)
@@ -70,17 +68,20 @@ def invite_team(
         )
     for leaver in leavers:
         page_path(server.workspace, leaver).unlink(missing_ok=True)
-    return Invitations(invite_url, links, _write_pages(server, members, projects, links))
+    return Invitations(invite_url, links, _write_pages(server, config, members, projects, links))
 
 
 def _write_pages(
     server: ServerSession,
+    config: Config,
     members: Sequence[Member],
     projects: Sequence[Project],
     personal_links: dict[str, str],
 ) -> dict[str, str]:
     """Write a page for each person who has work or a link, and return the paths by name."""
     sizes = {project.id: project.tasks for project in projects}
+    # Our own server shows the right answers to the practice items. On another, the page does.
+    guards = {} if server.has_guard else qualifications(server.workspace, config, config.benchmarks)
     pages = {}
     for member in members:
         project_links = [
@@ -96,11 +97,27 @@ def _write_pages(
         if project_links or member.name in personal_links:
             email = next(iter(member.emails), None)
             personal_link = personal_links.get(member.name)
-            page = links_page(member.name, email, personal_link, sorted(project_links))
+            feedback = [feedback_for(each, member.name) for each in dict.fromkeys(guards.values())]
+            page = links_page(
+                member.name,
+                email,
+                personal_link,
+                sorted(project_links),
+                _words_of(server.workspace, config, member.name),
+                list(filter(None, feedback)),
+            )
             path = page_path(server.workspace, member.name)
             write_bytes(path, encode(page), private=True)
             pages[member.name] = str(path)
     return pages
+
+
+def _words_of(workspace: Workspace, config: Config, person: str) -> Words:
+    """Return the words of the first language that a person works in."""
+    for name in config.benchmarks:
+        if person in (*config.team_of(name), config.adjudicator_of(name)):
+            return read_words(workspace, config.language_of(name), config.scale)
+    return ENGLISH
 
 
 def admit_if_unknown(server: ServerSession, config: Config) -> None:
@@ -131,52 +148,10 @@ def _members(
         name = roster.name_of(email)
         if name in members and email not in members[name].emails:
             members[name].emails.append(email)
-    for benchmark in config.benchmarks:
-        state = read_push_state(server.workspace, benchmark)
-        if state is None:
-            continue
-        for task in TASKS:
-            for name, grant in _grants(server, config, task, benchmark, state, projects):
-                if name in members:
-                    members[name].grants.append(grant)
+    for name, grant in team_grants(server, config, projects):
+        if name in members:
+            members[name].grants.append(grant)
     return list(members.values())
-
-
-def _grants(
-    server: ServerSession,
-    config: Config,
-    task: AnnotationTask,
-    benchmark: str,
-    state: PushState,
-    projects: Sequence[Project],
-) -> Iterator[tuple[str, Grant]]:
-    """Yield each person who has a project for this task, with the grant for their main project."""
-    title = shown_name(server.roster, benchmark, blind=bool(config.blind or state.blind))
-    # A dispute that was decided elsewhere is removed from the project, so it needs no listing.
-    log = [] if task.settles_disputes else read_log(server.workspace, benchmark, task.log_file)
-    answers = current_ratings(log)
-    for name in task.current_people(config, benchmark):
-        identity = server.identity(task, benchmark, name)
-        matches = identity.matching_projects(projects, task.known_projects(state, name))
-        if matches:
-            grant = Grant(
-                project_id=matches[0].id,
-                title=title,
-                review=task.settles_disputes,
-                labels=state.labels,
-                settled_items=_answered_elsewhere(answers, name, matches[0]),
-            )
-            yield name, grant
-
-
-def _answered_elsewhere(answers: Sequence[Entry], rater: str, project: Project) -> list[str]:
-    """Return the items whose answer was imported, made in another project, or deleted and kept."""
-    prefix = origin_prefix(project)
-    return [
-        answer.item
-        for answer in answers
-        if answer.rater == rater and (answer.status == KEPT or not answer.origin.startswith(prefix))
-    ]
 
 
 def _leavers(workspace: Workspace, config: Config) -> set[str]:

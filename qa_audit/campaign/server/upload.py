@@ -49,7 +49,6 @@ class ProjectUploader:
         self._history = history
         self._stamps: dict[str, str] = {}
         self._blind = config.blind
-        self._label_config = task.label_config(config.scale, item_css())
         self._uploads: dict[int, _Upload] = {}
 
     def shown_name(self, batch: Batch) -> str:
@@ -74,8 +73,10 @@ class ProjectUploader:
         identity = self.server.identity(self._task, batch.name, person)
         appearance = Appearance(
             shown_name=self.shown_name(batch),
-            label_config=self._label_config,
-            instructions=guidelines_html(self._task.guidelines_preface + batch.guidelines),
+            label_config=self._task.label_config(self._config.scale, item_css(), batch.words),
+            instructions=guidelines_html(
+                self._task.guidelines_preface(batch.words) + batch.guidelines
+            ),
         )
         open_tasks: list[ServerTask] = []
         closed_task_ids: set[int] = set()

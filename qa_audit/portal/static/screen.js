@@ -2,36 +2,14 @@
 import { Editor, loadEditor, meaningOf } from "./editor.js";
 import { insist, request } from "./requests.js";
 import { UnsentAnswer } from "./unsent.js";
+import { WORDS } from "./words.js";
 
-const WORDS = {
-  answered: (done, total) => `${done} of ${total} answered`,
-  submit: "Submit",
-  save: "Save change",
-  notLoaded: "The page could not be loaded. Check your connection, and reload it.",
-  offline: "There is no connection to the server. Trying again…",
-  offlineAnswer:
-    "There is no connection to the server. Your answer is kept on this device, and will be " +
-    "sent as soon as the connection is back.",
-  signedOut:
-    "You have been signed out. To go on, open the newest link that the coordinator sent you.",
-  signedOutAnswer:
-    "This answer is not saved, because you have been signed out. It is kept on this device. " +
-    "To go on, open the newest link that the coordinator sent you.",
-  takenAway: "That item is no longer part of your work, so the answer was not saved.",
-  refused: (reason) => `This answer is not saved. ${reason ?? "Please shorten the comment."}`,
-  unsent: "This answer did not reach the server last time. Please send it again.",
-  unsaved: "You began to change this answer earlier. The change counts only if you save it.",
-  correcting: "You have answered this item. You can change your answer.",
-  changed: "Your change counts only if you save it.",
-  returned: "Your earlier answer to this item could not be counted. Please answer it again.",
-  skipped: "You skipped this item earlier. If you are unsure, choose your best answer and add a comment.",
-};
 const DRAFT_DELAY_MS = 800;
 // A double tap on Skip must not reach the next item.
 const SETTLE_MS = 250;
 
 const element = (id) => document.getElementById(id);
-const { project } = element("screen").dataset;
+const { project, practice } = element("screen").dataset;
 const address = new URLSearchParams(location.search);
 const unsent = new UnsentAnswer(element("screen").dataset);
 // Skipped items that came back and were skipped again. They wait for another visit.
@@ -85,7 +63,7 @@ async function ask(method, path, body, trouble = WORDS.offline) {
 async function showNext() {
   const { status, body } = await ask("POST", `/api/dm/actions/?id=next_task&project=${project}`);
   if (status === 200 && !skippedAgain.has(body.id)) await show(body);
-  else leaveTo("/");
+  else leaveTo(practice && status === 404 ? `/projects/${project}/answers` : "/");
 }
 
 async function showTask(id) {
@@ -171,7 +149,7 @@ async function saveAnswer() {
     alert(WORDS.takenAway);
     return true;
   }
-  say("message", WORDS.refused(reply.detail));
+  say("message", status === 413 || !reply.detail ? WORDS.tooLong : `${WORDS.refused} ${reply.detail}`);
   return false;
 }
 

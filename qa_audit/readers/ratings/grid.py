@@ -10,6 +10,7 @@ import pandas as pd
 
 from qa_audit.model.errors import InputError, count, listing
 from qa_audit.model.notices import note
+from qa_audit.model.words import known_name
 from qa_audit.readers.tables.arrow import Irregular
 from qa_audit.readers.tables.columns import plain_name
 from qa_audit.readers.tables.table import RawTable
@@ -107,7 +108,8 @@ class Grid:
 
     @cached_property
     def first_row(self) -> list[str]:
-        return [cell.strip() for cell in self.cells.iloc[0]] if len(self.cells) else []
+        """The first row's cells. A translated heading of our own gives its English name."""
+        return [known_name(cell.strip()) for cell in self.cells.iloc[0]] if len(self.cells) else []
 
     @cached_property
     def value_counts(self) -> list[Counter[str]]:

@@ -9,6 +9,7 @@ from qa_audit.model.results import AgreementMetric, BenchmarkResult, IntervalMet
 from qa_audit.model.scale import DEFAULT_SCALE, Scale
 from qa_audit.report.documents.methods_across import (
     describe_comparisons,
+    describe_practice,
     describe_rounds,
     describe_teams,
 )
@@ -97,6 +98,8 @@ def write_methods(
     in_label_studio: bool,
     blind_benchmarks: Sequence[str],
     pilot_items: int,
+    pass_marks: Sequence[float],
+    all_were_guarded: bool,
 ) -> Methods:
     """Describe how the items were sampled and labelled, and how the numbers were computed."""
     benchmarks = [benchmark for benchmark in results.benchmarks if benchmark.items]
@@ -107,6 +110,7 @@ def write_methods(
         *describe_rounds(manifests, pilot_items),
         *_describe_labelling(benchmarks, scale, in_label_studio),
         *describe_teams(benchmarks, manifests),
+        *describe_practice(pass_marks, all_were_guarded),
         *_describe_safeguards(benchmarks, [names[name] for name in blind_benchmarks]),
         *_describe_agreement(results),
         *_describe_other_statistics(results),

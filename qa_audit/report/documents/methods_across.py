@@ -49,6 +49,16 @@ def describe_teams(
     yield from filter(None, map(describe_pooling, benchmarks))
 
 
+def describe_practice(pass_marks: Sequence[float], in_every_language: bool) -> Iterator[str]:
+    if pass_marks:
+        marks = join_words([f"{100 * mark:g}%" for mark in sorted(set(pass_marks))], "or")
+        subject = "Newcomers" if in_every_language else "In some languages, newcomers"
+        yield (
+            f"{subject} first labelled practice items with known labels, and had to get {marks} of "
+            "them right."
+        )
+
+
 def describe_comparisons(results: Results) -> Iterator[str]:
     if any(benchmark.by for benchmark in results.benchmarks):
         yield f"We broke the results down by {join_words(results.parameters.by)} in the same way."

@@ -8,6 +8,7 @@ from qa_audit.model.fields import as_text, leaves, lookup, parse_if_printed
 from qa_audit.model.items import Fields
 from qa_audit.model.parts import Parts
 from qa_audit.model.view import Block, ItemKind, Options, ViewSpec
+from qa_audit.model.words import Words
 from qa_audit.views.blocks import BlockBuilder, value_blocks
 from qa_audit.views.columns import Columns
 from qa_audit.views.options import gold_positions, option_texts, options_of
@@ -52,20 +53,22 @@ class Kind(ABC):
         layout = item.layout
         if layout.options:
             options = options_of(item.fields, layout)
-            yield Options("Options", options)
+            yield Options(item.words.say("Options"), options)
             # A key that marks no option is shown as it is, so that annotators can see the fault.
             if layout.answer is not None and not any(option.gold for option in options):
                 key = item.value(layout.answer)
-                yield from value_blocks("The benchmark's answer key", key, "answer")
+                yield from value_blocks(item.words.say("The benchmark's answer key"), key, "answer")
         elif layout.answer is not None:
-            yield from self.answer_value_blocks(layout.answer, item.value(layout.answer))
+            yield from self.answer_value_blocks(
+                layout.answer, item.value(layout.answer), item.words
+            )
 
-    def answer_value_blocks(self, path: str, answer: Any) -> Iterator[Block]:
+    def answer_value_blocks(self, path: str, answer: Any, words: Words) -> Iterator[Block]:
         """Yield the answer of an item that has no options. By default it is shown as a label."""
         if not path.lower().endswith("label") and not isinstance(answer, list | dict):
             # `true` or `3.5` says little without the name of its column.
             answer = f"{path}: {as_text(answer)}"
-        yield from value_blocks("The benchmark's label", answer, "answer")
+        yield from value_blocks(words.say("The benchmark's label"), answer, "answer")
 
     def shown_column_blocks(self, item: BlockBuilder) -> Iterator[Block]:
         """Yield the columns that the view spec lists in `show`."""

@@ -6,6 +6,7 @@ from typing import Any
 from qa_audit.model.fields import ABSENT, lookup
 from qa_audit.model.items import ATTACHED_LABEL
 from qa_audit.model.view import Block, ItemKind, Listing, Passage, ViewSpec
+from qa_audit.model.words import Words
 from qa_audit.views.blocks import BlockBuilder, value_blocks
 from qa_audit.views.columns import Columns, find_column, find_context
 from qa_audit.views.kinds.base import Kind
@@ -55,16 +56,16 @@ class QuestionAnswering(Kind):
         yield from item.context_blocks()
         yield from self.shown_column_blocks(item)
 
-    def answer_value_blocks(self, path: str, answer: Any) -> Iterator[Block]:
+    def answer_value_blocks(self, path: str, answer: Any, words: Words) -> Iterator[Block]:
         """Yield the answer. If several people gave the same answer, it is shown once."""
         if not _holds_alternative_answers(path, answer):
-            yield from value_blocks("The benchmark's answer", answer, "answer")
+            yield from value_blocks(words.say("The benchmark's answer"), answer, "answer")
             return
         distinct_answers = tuple(dict.fromkeys(answer))
         if len(distinct_answers) > 1:
-            yield Listing("The benchmark's answers", distinct_answers, "answer")
+            yield Listing(words.say("The benchmark's answers"), distinct_answers, "answer")
         else:
-            yield Passage("The benchmark's answer", "".join(distinct_answers), "answer")
+            yield Passage(words.say("The benchmark's answer"), "".join(distinct_answers), "answer")
 
 
 def _holds_alternative_answers(path: str, answer: Any) -> bool:

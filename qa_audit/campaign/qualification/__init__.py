@@ -1,0 +1,1 @@
+"""Practice items that newcomers must pass before they are given real work."""

@@ -187,9 +187,6 @@ def _stored_impact(audit: Audit) -> Impact | None:
 def _fingerprint(audit: Audit) -> str:
     """Return a hash of the ratings, and of any decisions, gold ratings and model scores."""
     ratings = audit.ratings.digest()
-    if audit.title:
-        # Figures are checked by their signatures only, and they show the title.
-        ratings = digest([ratings, audit.title, audit.language])
     decisions = sorted((item, entry.label) for item, entry in audit.decisions.items())
     gold = sorted((entry.item, entry.label, known_label) for entry, known_label in audit.gold)
     models = vars(audit.model_scores) if audit.model_scores else None

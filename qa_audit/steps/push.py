@@ -10,7 +10,7 @@ from qa_audit.campaign.preparation import prepare_push
 from qa_audit.campaign.qualification.messages import (
     report_newcomers,
 )
-from qa_audit.campaign.qualification.standing import qualifications
+from qa_audit.campaign.qualification.standing import qualifications, record_earlier_attempts
 from qa_audit.campaign.qualification.upload import PracticeProject, push_practice
 from qa_audit.campaign.server.batch_pusher import BatchPusher, PushedProject
 from qa_audit.campaign.server.connection import up_to_date_connection
@@ -159,6 +159,7 @@ def push_to(
                     place=server.client.url,
                     fix="Ask its administrator to close the account, or to change its password.",
                 )
+            record_earlier_attempts(workspace, stored_config, prepared, server)
             prepared.store(workspace, stored_config, roster)
             states = {batch.name: batch.state for batch in batches}
             guards = qualifications(workspace, config, states, states)

@@ -189,9 +189,8 @@ def _rater_status(progress: BenchmarkProgress, rater: str) -> RaterStatus:
 
 def _advice_after_pilot(config: Config) -> Advice:
     name, pilot = next(iter(config.benchmarks.items()))
-    flag = command_line(["--exclude", pilot.recipe.parallel_set or name])
     return Advice(
-        f"qa-audit sample FILE {flag}",
+        f"qa-audit sample FILE --exclude {command_line([pilot.recipe.parallel_set or name])}",
         "The pilot is finished. Revise the guidelines where the raters disagreed, and then draw "
         "the main sample.",
     )

@@ -81,6 +81,9 @@ def _identity(record: Any, shape: Any) -> str:
     """Return what tells a record from the others in its list: its ids, or else all its content."""
     keys = known_keys(shape) or {}
     id_keys = [key for key in _IDENTIFYING_KEYS if key in keys]
+    if "name" in id_keys and "language" in id_keys:
+        # A benchmark stays the same one when it is given a language.
+        id_keys.remove("language")
     if id_keys and isinstance(record, dict):
         return repr([record.get(key) for key in id_keys])
     return json.dumps(without_unknown_keys(record, shape), sort_keys=True)

@@ -122,6 +122,7 @@ def test_every_page_is_in_the_annotators_language_and_the_original_stacks(studio
     phone.locator("#submit").tap()
     expect(phone.locator("#count")).to_have_text(made_up("1 of 2 answered"))
     expect(original).to_be_hidden()
+    expect(phone.locator("#submit")).to_be_enabled()
     phone.locator("#home").tap()
     phone.get_by_role("link", name=made_up("Your answers")).tap()
     expect(phone.locator(".answer")).not_to_contain_text("en quiz")

@@ -30,7 +30,7 @@ from support import (
 
 import qa_audit
 from qa_audit.publishing.differences import signed_files
-from qa_audit.report.anonymous import anonymise, assign_pseudonyms
+from qa_audit.report.anonymous import anonymise
 from qa_audit.report.figures import plots, style
 from qa_audit.report.figures.fonts import fonts_for
 from qa_audit.report.formats import markdown
@@ -185,7 +185,8 @@ def results_for(names, raters=3, labels=("IC", "F", "OK")):
     frame["label"] = random.choice(labels, len(frame))
     frame.loc[frame["benchmark"] == names[-1], "label"] = labels[-1]
     results = qa_audit.score(frame, labels=labels, resamples=100)
-    return anonymise(results, assign_pseudonyms(results))
+    pseudonyms = {str(rater): f"R{rater + 1}" for rater in range(raters)}
+    return anonymise(results, dict.fromkeys(names, pseudonyms))
 
 
 @pytest.mark.parametrize(

@@ -216,7 +216,8 @@ def test_labels_on_a_server_count_under_the_guidelines_that_they_were_given_unde
     assert [v["ratings"] for v in cli("score", "--json").benchmark["guidelines"]] == [2, 3]
 
 
-def test_a_new_title_makes_the_figures_out_of_date(audited):
-    cli("export", "--format", "png")
+def test_a_new_title_makes_the_tables_out_of_date_and_leaves_the_signature(audited):
+    signature = cli("export", "--format", "latex", "--json").json["signature"]
     edit_config('title = "Quiz"', 'title = "Exam"')
-    assert "figures/alpha.png" in cli("verify", code=1).out
+    assert "tables/agreement.tex" in cli("verify", code=1).out
+    assert cli("score", "--json").json["signature"] == signature

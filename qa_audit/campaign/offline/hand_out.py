@@ -14,7 +14,11 @@ from qa_audit.campaign.qualification.messages import (
     report_newcomers,
     warn_of_practice_items_in_work,
 )
-from qa_audit.campaign.qualification.standing import Qualification, qualifications
+from qa_audit.campaign.qualification.standing import (
+    Qualification,
+    qualifications,
+    record_earlier_attempts,
+)
 from qa_audit.campaign.team import people_on_server
 from qa_audit.model.errors import listing
 from qa_audit.model.log import items_by_rater
@@ -55,6 +59,7 @@ def push_sheets(workspace: Workspace, options: PushOptions) -> list[PushedSheet]
         prepared = prepare_push(workspace, stored_config, roster, options, to_server=False)
         config, batches = prepared.config, prepared.batches
         affected = benchmarks_affected_by_blinding(workspace, stored_config, options)
+        record_earlier_attempts(workspace, stored_config, prepared, None)
         prepared.store(workspace, stored_config, roster)
         if on_server := [name for name, state in affected.items() if people_on_server(state)]:
             warn(

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from qa_audit.campaign.batch import Batch
-from qa_audit.campaign.preparation import practice_batch
+from qa_audit.campaign.preparation import PreparedPush, practice_batch
 from qa_audit.campaign.server.download import DownloadedProject, ServerSession, unpulled_entries
 from qa_audit.model.errors import InputError
 from qa_audit.model.items import PracticeItem
@@ -173,6 +173,23 @@ def qualifications(
         for source in dict.fromkeys(sources.values())
     }
     return {name: by_source[source] for name, source in sources.items()}
+
+
+def record_earlier_attempts(
+    workspace: Workspace,
+    stored_config: Config,
+    prepared: PreparedPush,
+    server: ServerSession | None,
+) -> None:
+    """Store who has passed by the present items and mark, if a push is about to change those."""
+    states = {batch.name: batch.state for batch in prepared.batches}
+    for name in dict.fromkeys(filter(None, map(stored_config.practice_benchmark, states))):
+        marks = {config.benchmarks[name].pass_mark for config in (stored_config, prepared.config)}
+        if (name in prepared.practice_items or len(marks) > 1) and read_practice(workspace, name):
+            qualification = Qualification(workspace, stored_config, name, states)
+            if server:
+                qualification.read_server(server)
+            qualification.record()
 
 
 def _labels_by_person(log: Iterable[Entry]) -> dict[str, dict[str, str]]:

@@ -375,7 +375,7 @@ def test_a_changed_source_scale_or_guidelines_is_explained(studio, last):
     with Path("guidelines/general.md").open("a") as file:
         file.write("\nOne more rule.\n")
     assert "guidelines changed" in problem()
-    assert "both hashes are on record" in cli("push").err
+    assert "both versions are on record" in cli("push").err
     assert (cli("status", "--json").json["problems"], sampled_ids()) == ([], items)
     assert_pushed_once(studio, last)
     assert_pulled_once()

@@ -52,7 +52,7 @@ def guidelines_change(
     """Return a warning if the guidelines are not the ones that were last pushed."""
     name = sample.manifest.name
     guidelines = guidelines_for(
-        workspace, name, usable_view_spec(config, sample).kind, config.language_of(name)
+        workspace, sample.manifest, usable_view_spec(config, sample).kind, config.language_of(name)
     )
     if state.guidelines_sha256[-1:] == [guidelines_hash(guidelines)]:
         return None

@@ -133,7 +133,9 @@ def _prepare_batch(
     if warning := source_change(workspace, config, sample):
         warn(warning)
     view_spec = usable_view_spec(config, sample)
-    guidelines = guidelines_for(workspace, name, view_spec.kind, config.language_of(name))
+    guidelines = guidelines_for(
+        workspace, sample.manifest, view_spec.kind, config.language_of(name)
+    )
     unexplained = [label for label in labels if not mentions(guidelines, label)]
     if unexplained:
         warn(
@@ -179,7 +181,7 @@ def practice_batch(workspace: Workspace, config: Config, name: str, state: PushS
         items=tuple(item.item_id for item in practice if not item.retired),
         gold=(),
         views=_views(practice, sample, view_spec, words, blind=config.blind),
-        guidelines=guidelines_for(workspace, name, view_spec.kind, language),
+        guidelines=guidelines_for(workspace, sample.manifest, view_spec.kind, language),
         state=state,
         words=words,
     )

@@ -64,12 +64,13 @@ def stored_coverage(
     """Return the coverage of the catalogue that `coverage` last stored.
 
     If it has not run, the workspace's benchmarks are the catalogue. The result is then None unless
-    one of them has a language.
+    the workspace or an `about` table gives a language.
     """
     catalogue = read_stored_catalogue(workspace)
     workspace_rows = benchmark_rows(config)
     if catalogue is None:
-        if not any(row.language for row in workspace_rows):
+        described = (config.benchmarks[name].about for name in config.main_benchmarks)
+        if not any(about.get("language", config.language) for about in described):
             return None
         catalogue = Catalogue(rows=None, tags={}, languages={})
     return build_coverage(resolve_languages(catalogue, workspace_rows), config, results)

@@ -128,6 +128,8 @@ def push(
     json: Json = False,
 ) -> None:
     """Hand out the sampled items to annotators, in Label Studio or in workbooks."""
+    # A push for one team does not print the links of all the others.
+    shows_everyone = bool(new_link) or not (benchmarks or language)
     run(
         lambda: qa_audit.push(
             benchmarks or (),
@@ -147,7 +149,7 @@ def push(
             take_over=take_over,
             workspace=workspace,
         ),
-        _show_sheets if sheets else _show_push,
+        _show_sheets if sheets else lambda result: _show_push(result, everyone=shows_everyone),
         json,
     )
 
@@ -161,7 +163,7 @@ def _show_sheets(result: "PushResult") -> None:
     )
 
 
-def _show_push(result: "PushResult") -> None:
+def _show_push(result: "PushResult", *, everyone: bool) -> None:
     tasks = sum(project.tasks for project in result.projects)
     added = sum(project.added for project in result.projects)
     say(
@@ -171,7 +173,7 @@ def _show_push(result: "PushResult") -> None:
     if result.practice:
         say(f"It also has {count(len(result.practice), 'project')} with practice items.")
     if result.links:
-        _show_personal_links(result)
+        _show_personal_links(result, everyone=everyone)
     else:
         _show_project_links(result)
     aliases = {
@@ -190,10 +192,12 @@ def _show_push(result: "PushResult") -> None:
     )
 
 
-def _show_personal_links(result: "PushResult") -> None:
+def _show_personal_links(result: "PushResult", *, everyone: bool) -> None:
     say("\nPersonal links. Each one signs its owner in, so keep them private.", "bold")
     emails = {project.rater: project.annotator for project in result.projects}
     for rater, link in result.links.items():
+        if not (everyone or rater in emails):
+            continue
         say(f"\n{rater} ({emails[rater]})" if emails.get(rater) else f"\n{rater}", "bold")
         say(f"  {link}")
         say(f"  The same link on a page: {result.pages[rater]}", "dim")

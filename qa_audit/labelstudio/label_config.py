@@ -13,7 +13,7 @@ ITEM_TAG = "item"
 # Words that are not translated yet keep their own direction.
 _RIGHT_TO_LEFT_CSS = """
 .qa-screen, .qa-screen :is(.ant-radio-wrapper, .ant-checkbox-wrapper) { direction: rtl; }
-.qa-screen :is(.qa-title, summary, h3, h4) { unicode-bidi: plaintext; text-align: right; }
+.qa-screen :is(.qa-title, h3, h4) { unicode-bidi: plaintext; text-align: right; }
 """
 
 

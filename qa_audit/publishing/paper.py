@@ -76,7 +76,7 @@ class Publication:
             manifests=[audit.sample.manifest for audit in self.audits.values() if audit.sample],
             in_label_studio=all(origin.startswith("label-studio/") for origin in origins),
             blind_benchmarks=[name for name, audit in self.audits.items() if audit.blind],
-            pilot_items=sum(pilot.items for pilot in results.pilots),
+            pilot_sizes=[pilot.items for pilot in results.pilots if pilot.items],
             pass_marks=[b.pass_mark for b in config.benchmarks.values() if b.pass_mark is not None],
             all_were_guarded=all(map(config.practice_benchmark, self.audits)),
         )
@@ -113,7 +113,7 @@ class Publication:
             for suffix in set(image_formats) - {"svg"}:
                 yield ExportFile(f"figures/languages.{suffix}", None)
         if "html" in formats:
-            yield ExportFile("report.html", encode(self._report_page(drawings)))
+            yield ExportFile("report.html", encode(self.report_page(drawings)))
 
     def _warn_if_pdflatex_lacks_characters(self) -> None:
         names = "".join(
@@ -146,7 +146,7 @@ class Publication:
         ratings.sort(key=lambda entry: pseudonym_number(entry.rater))
         return replace(item, item=item.item.replace(KEY_JOINT, " / "), ratings=tuple(ratings))
 
-    def _report_page(self, drawings: Sequence[Drawing]) -> str:
+    def report_page(self, drawings: Sequence[Drawing]) -> str:
         samples = {name: audit.sample for name, audit in self.audits.items() if audit.sample}
         view_specs = {name: self._view_spec(name, sample) for name, sample in samples.items()}
         fields_by_item = {

@@ -1,6 +1,6 @@
 """Phrases that the captions, the card and the methods paragraph share."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from qa_audit.model.errors import count
 from qa_audit.model.results import (
@@ -42,6 +42,14 @@ def join_words(words: Sequence[str], conjunction: str = "and") -> str:
     if len(words) < 2:
         return "".join(words)
     return f"{', '.join(words[:-1])} {conjunction} {words[-1]}"
+
+
+def number_range(numbers: Iterable[int]) -> str:
+    """Write "3" if all the numbers are 3, and "3 to 5" if they vary."""
+    distinct = sorted(set(numbers))
+    if len(distinct) == 1:
+        return f"{distinct[0]:,}"
+    return f"{distinct[0]:,} to {distinct[-1]:,}"
 
 
 def describe_conditions(conditions: Sequence[str]) -> str:

@@ -157,6 +157,11 @@ def score(
     with space.locked():
         results, _ = score_workspace(space, config, parameters)
         write_results(space, results)
+        if results.pilots:
+            # The report's libraries take a while to load, and most workspaces have no pilot.
+            from qa_audit.publishing.pilots import write_pilot_reports
+
+            write_pilot_reports(space, config, results)
     return results
 
 

@@ -68,6 +68,8 @@ def record_team(workspace: Workspace, before: Config, after: Config) -> None:
                 table, {"adjudicator": benchmark.adjudicator, "pass_mark": benchmark.pass_mark}
             )
         for language, people in after.languages.items():
+            if "languages" not in document:
+                document.add(tomlkit.nl())
             languages = document.setdefault("languages", tomlkit.table(is_super_table=True))
             table = languages.setdefault(language, tomlkit.table())
             _update_names(table, "team", before.language_table(language)[1].team, people.team)

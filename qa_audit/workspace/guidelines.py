@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from qa_audit.model.errors import InputError
+from qa_audit.model.items import Manifest
 from qa_audit.workspace.git_files import check_no_conflict
 from qa_audit.workspace.paths import Workspace
 from qa_audit.workspace.storage import encode, read_text, write_bytes
@@ -12,8 +13,10 @@ from qa_audit.workspace.translations import language_folder
 SHORT_HASH = 12
 
 
-def guidelines_for(workspace: Workspace, benchmark: str, kind: str, language: str | None) -> str:
-    """Return the general page, followed by any pages for the kind of item and the benchmark.
+def guidelines_for(
+    workspace: Workspace, manifest: Manifest, kind: str, language: str | None
+) -> str:
+    """Return the general page, and any pages for the kind of item, the original and the benchmark.
 
     A page in the language's folder is used in place of the page with the same name.
     """
@@ -32,7 +35,8 @@ def guidelines_for(workspace: Workspace, benchmark: str, kind: str, language: st
     pages = [
         general_page,
         in_language(f"{kind}.md"),
-        workspace.benchmark_guidelines(benchmark),
+        *([in_language("original.md")] if manifest.original else []),
+        workspace.benchmark_guidelines(manifest.name),
     ]
     texts = {page: read_text(page) for page in pages if page.is_file()}
     for page, text in texts.items():

@@ -118,7 +118,7 @@ def test_the_items_that_are_flawed_in_every_language_are_named(audited):
     (parallel_set,) = cli("score", "--json").json["parallel"]
     assert [flaw["key"] for flaw in parallel_set["flawed_everywhere"]] == ["q0", "q1", "q2", "q3"]
     assert parallel_set["expected_by_chance"] == pytest.approx(40 * 0.25 * 0.5)
-    assert "4 of 40 items are flawed in all 2" in " ".join(cli("score").out.split())
+    assert "4 of 40 items are flawed in both" in " ".join(cli("score").out.split())
     cli("export")
     assert "en quiz 3?" in Path("analysis/report.html").read_text("utf-8")
     assert [(row["language"], row["Quiz"]) for row in table("languages")] == [
@@ -164,6 +164,7 @@ def test_a_pilot_is_scored_but_stays_out_of_every_export():
     results = cli("score", "--json").json
     assert (results["benchmarks"], results["pilots"][0]["counts"]["IC"]) == ([], 10)
     assert "quiz_de-pilot" in cli("score").out
+    assert "de quiz" in Path(".qa-audit/pilots/quiz_de-pilot.html").read_text("utf-8")
     assert cli("export", code=2).refused("pilots stay out")
     assert "--exclude quiz_de-pilot" in cli("status", "--json").json["next"]
 

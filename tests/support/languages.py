@@ -53,7 +53,7 @@ def translate_everything(language):
 
     tables = ("words", "labels", "error_types", "error_groups")
     translate(language, **{name: {key: made_up(key) for key in document[name]} for name in tables})
-    for page in ("general.md", "question-answering.md"):
+    for page in ("general.md", "question-answering.md", "original.md"):
         Path(f"guidelines/{language}/{page}").write_text("# تعليمات\n\nIC، F، OK", "utf-8")
     return made_up
 

@@ -1,6 +1,6 @@
 """Writes the methods paragraph for a paper. It states only what the workspace records."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from qa_audit.model.errors import count
@@ -21,6 +21,7 @@ from qa_audit.report.wording import (
     interval_name,
     join_words,
     metric_name,
+    number_range,
     shown_names,
 )
 
@@ -97,7 +98,7 @@ def write_methods(
     manifests: Sequence[Manifest],
     in_label_studio: bool,
     blind_benchmarks: Sequence[str],
-    pilot_items: int,
+    pilot_sizes: Sequence[int],
     pass_marks: Sequence[float],
     all_were_guarded: bool,
 ) -> Methods:
@@ -107,7 +108,7 @@ def write_methods(
     manifests = [replace(manifest, name=names[manifest.name]) for manifest in manifests]
     pieces = [
         *_describe_sampling(benchmarks, manifests),
-        *describe_rounds(manifests, pilot_items),
+        *describe_rounds(manifests, pilot_sizes),
         *_describe_labelling(benchmarks, scale, in_label_studio),
         *describe_teams(benchmarks, manifests),
         *describe_practice(pass_marks, all_were_guarded),
@@ -120,14 +121,6 @@ def write_methods(
     if note := (results.note or "").strip():
         pieces.append(note)
     return Methods(tuple(pieces), results.signature)
-
-
-def _number_range(numbers: Iterable[int]) -> str:
-    """Write "3" if all the numbers are 3, and "3 to 5" if they vary."""
-    distinct = sorted(set(numbers))
-    if len(distinct) == 1:
-        return f"{distinct[0]:,}"
-    return f"{distinct[0]:,} to {distinct[-1]:,}"
 
 
 def _describe_sampling(
@@ -175,7 +168,7 @@ def _describe_draw(manifests: Sequence[Manifest], benchmark_count: int) -> Itera
         if partial:
             yield f"For {name_benchmarks(partial)} we used an existing sample."
     elif rule == "fixed-n":
-        sizes = _number_range(manifest.items for manifest in manifests)
+        sizes = number_range(manifest.items for manifest in manifests)
         yield (
             f"From {name_benchmarks(manifests)} we drew {sizes} items at random without "
             f"replacement (seed {seed})."
@@ -194,7 +187,7 @@ def _describe_labelling(
     benchmarks: Sequence[BenchmarkResult], scale: Scale, in_label_studio: bool
 ) -> Iterator[Piece]:
     subject = "Each benchmark" if len(benchmarks) > 1 else "It"
-    rater_count = _number_range(benchmark.raters for benchmark in benchmarks)
+    rater_count = number_range(benchmark.raters for benchmark in benchmarks)
     raters = "1 rater" if rater_count == "1" else f"{rater_count} raters"
     yield f"{subject} had {raters}, who labelled items"
     if in_label_studio:

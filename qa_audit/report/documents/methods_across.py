@@ -6,13 +6,13 @@ from qa_audit.model.errors import count
 from qa_audit.model.items import Manifest
 from qa_audit.model.languages import language_key
 from qa_audit.model.results import BenchmarkResult, Results
-from qa_audit.report.wording import describe_pooling, join_words
+from qa_audit.report.wording import describe_pooling, join_words, number_range
 
 # A parallel set with more benchmarks than this is named, and they are not.
 _MAX_NAMES = 4
 
 
-def describe_rounds(manifests: Sequence[Manifest], pilot_items: int) -> Iterator[str]:
+def describe_rounds(manifests: Sequence[Manifest], pilot_sizes: Sequence[int]) -> Iterator[str]:
     names_by_set: dict[str, list[str]] = {}
     for manifest in manifests:
         if manifest.parallel_set:
@@ -22,8 +22,13 @@ def describe_rounds(manifests: Sequence[Manifest], pilot_items: int) -> Iterator
             yield f"The same items were drawn in all {len(names)} versions of {set_name}."
         elif len(names) > 1:
             yield f"The same items were drawn for {join_words(names)}."
-    if pilot_items:
-        yield f"We ran a pilot on {count(pilot_items, 'item')}, whose labels are not counted."
+    if len(pilot_sizes) == 1:
+        yield f"We ran a pilot on {count(pilot_sizes[0], 'item')}, whose labels are not counted."
+    elif pilot_sizes:
+        yield (
+            f"We ran {len(pilot_sizes)} pilots on {number_range(pilot_sizes)} items each, whose "
+            "labels are not counted."
+        )
     if names := [manifest.name for manifest in manifests if manifest.excluded]:
         whose = "each benchmark" if len(names) == len(manifests) > 1 else join_words(names)
         yield f"The items of an earlier sample were kept out of the draw for {whose}."

@@ -3,7 +3,14 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from qa_audit.model.across import CommonFlaw, Comparison, Difference, Overall, ParallelResult
+from qa_audit.model.across import (
+    AlphaRange,
+    CommonFlaw,
+    Comparison,
+    Difference,
+    Overall,
+    ParallelResult,
+)
 from qa_audit.model.errors import count
 from qa_audit.model.results import SMALL_PART, BenchmarkResult, Part, Results
 from qa_audit.report.numbers import COEFFICIENT, PERCENT, WHOLE, p_value
@@ -63,19 +70,27 @@ def parts_table(results: Results) -> Table:
 
 def overall_table(results: Results) -> Table:
     columns: list[Column[Overall]] = [
-        text_column("", "row", lambda _: OVERALL),
+        text_column(None, "row", lambda _: OVERALL),
         number_column("Benchmarks", "benchmarks", WHOLE, lambda row: len(row.benchmarks)),
         *share_columns(results, lambda row: row.proportions),
-        number_column("Mean α", "alpha_mean", COEFFICIENT, lambda row: row.alpha.mean),
-        number_column("Lowest", "alpha_lowest", COEFFICIENT, lambda row: row.alpha.lowest),
-        number_column("Highest", "alpha_highest", COEFFICIENT, lambda row: row.alpha.highest),
+        Column(
+            "α (range)",
+            show=lambda row: _describe_alphas(row.alpha),
+            keys=("alpha_mean", "alpha_lowest", "alpha_highest"),
+            values=lambda row: (row.alpha.mean, row.alpha.lowest, row.alpha.highest),
+        ),
     ]
     caption = (
-        f"Each share is {OVERALL_METHOD} α is not pooled, because differences between benchmarks "
-        "would inflate it."
+        f"Each share is {OVERALL_METHOD} α is the mean of the benchmarks' own, with the lowest "
+        "and the highest. Pooling their ratings would inflate it."
     )
     rows = [results.overall] if results.overall else []
     return Table.build("overall", "Over all benchmarks", caption, columns, rows)
+
+
+def _describe_alphas(alphas: AlphaRange) -> str:
+    mean, lowest, highest = map(COEFFICIENT.number, (alphas.mean, alphas.lowest, alphas.highest))
+    return mean if alphas.mean is None else f"{mean} ({lowest} to {highest})"
 
 
 def comparisons_table(comparisons: Sequence[Comparison], shown_names: dict[str, str]) -> Table:
@@ -169,8 +184,9 @@ def common_flaws_table(results: Results) -> Table:
 
 def describe_common_flaws(result: ParallelResult) -> str:
     flaw_count = len(result.flawed_everywhere)
+    languages = "both" if len(result.benchmarks) == 2 else f"all {len(result.benchmarks)}"
     return (
         f"In {result.name}, {flaw_count:,} of {count(result.items, 'item')} "
-        f"{'is' if flaw_count == 1 else 'are'} flawed in all {len(result.benchmarks)} rated "
+        f"{'is' if flaw_count == 1 else 'are'} flawed in {languages} rated "
         f"languages. Chance alone would give {result.expected_by_chance:.1f}."
     )

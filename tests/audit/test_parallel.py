@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from support import cli, read_jsonl, snapshot, write_jsonl
+from support import cli, read_jsonl, snapshot, write_csv, write_jsonl
 
 import qa_audit
 
@@ -97,6 +97,13 @@ def test_items_that_cannot_be_matched_are_refused(ids, key, words):
 def test_rows_with_other_ids_get_a_warning():
     run = cli("sample", version("de"), version("ar", range(99, -1, -1)), "--parallel", "row")
     assert "give --parallel that column" in run.err
+
+
+def test_ids_match_as_spreadsheets_and_pandas_write_them():
+    write_jsonl("de.jsonl", [{"id": n, "text": f"de {n}"} for n in range(9)])
+    write_csv("ar.csv", [["ID", "text"], *([f"{n}.0", f"ar {n}"] for n in range(8, -1, -1))])
+    cli("sample", "de.jsonl", "ar.csv", "--parallel", "id", "--all")
+    assert values("ar", "text") == [f"ar {n}" for n in range(9)]
 
 
 def test_a_key_can_have_several_columns():

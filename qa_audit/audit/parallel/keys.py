@@ -1,5 +1,6 @@
 """Reading the key of every row in each language, which says which rows are the same item."""
 
+import unicodedata
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -11,6 +12,7 @@ from qa_audit.model.fields import ABSENT, as_text, lookup, stratum_of
 from qa_audit.model.items import Fields, Manifest
 from qa_audit.model.notices import progress
 from qa_audit.readers.benchmarks.source import Source
+from qa_audit.readers.tables.columns import plain_name
 from qa_audit.workspace.config import Recipe
 
 BY_ROW = "row"
@@ -90,7 +92,12 @@ def _scan(versions: Sequence[Version], key_paths: Sequence[str]) -> None:
     columns: list[str] = []
     for row, fields in enumerate(source.rows()):
         total += 1
-        columns = columns or list(fields)
+        if not columns:
+            columns = list(fields)
+            # One language's file may spell the column `ID`, and another's `id`.
+            missing_paths -= set(key_paths)
+            key_paths = [_spelling_in(fields, path) for path in key_paths]
+            missing_paths.update(key_paths)
         if missing_paths:
             missing_paths = {path for path in missing_paths if lookup(fields, path) is ABSENT}
         language = as_text(lookup(fields, language_column)) if language_column else None
@@ -130,8 +137,18 @@ def _language_value(version: Version, conditions: Sequence[Condition]) -> str:
     )
 
 
+def _spelling_in(fields: Fields, path: str) -> str:
+    if path in fields:
+        return path
+    return next((column for column in fields if plain_name(column) == plain_name(path)), path)
+
+
 def _key_of(fields: Fields, paths: Sequence[str]) -> str:
-    parts = [as_text(lookup(fields, path)).strip() for path in paths]
+    texts = (unicodedata.normalize("NFC", as_text(lookup(fields, path))).strip() for path in paths)
+    # pandas writes the id 7 as 7.0 if its column has an empty cell.
+    parts = [
+        text.removesuffix(".0") if text.removesuffix(".0").isdecimal() else text for text in texts
+    ]
     return _KEY_JOINT.join(parts) if any(parts) else ""
 
 

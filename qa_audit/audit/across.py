@@ -60,7 +60,7 @@ def _common_flaws(audits: Sequence[Audit]) -> ParallelResult:
         if all(key in flawed_keys for flawed_keys in flawed)
     ]
     chance = math.prod(len(flawed_keys) / max(1, len(keys)) for flawed_keys in flawed)
-    sets = (audit.sample.manifest.parallel_set or "" for audit in audits if audit.sample)
+    sets = (a.title or a.sample.manifest.parallel_set or "" for a in audits if a.sample)
     return ParallelResult(
         name=" + ".join(dict.fromkeys(sets)),
         benchmarks=tuple(audit.ratings.benchmark for audit in audits),

@@ -9,8 +9,8 @@ from qa_audit.model.fields import ABSENT, as_text, lookup
 from qa_audit.model.items import Fields
 from qa_audit.model.log import natural_order
 from qa_audit.model.notices import warn
-from qa_audit.model.results import SMALL_PART, Parameters, Part
-from qa_audit.stats.agreement import estimate_alpha
+from qa_audit.model.results import SMALL_PART, Alpha, Parameters, Part
+from qa_audit.stats.agreement import estimate_alpha, undefined_alpha
 from qa_audit.stats.distances import Metric
 from qa_audit.stats.item_shares import mean_shares
 from qa_audit.stats.patterns import Patterns
@@ -53,12 +53,18 @@ def parts_of(audit: Audit, parameters: Parameters) -> tuple[Part, ...]:
                     field=field,
                     value=value,
                     items=len(positions),
-                    alpha=estimate_alpha(Patterns.of(part.counts), metric, parameters),
+                    alpha=_alpha_of_part(Patterns.of(part.counts), metric, parameters),
                     proportions=dict(zip(scale.labels, mean_shares([part]), strict=True)),
                     small=len(positions) < SMALL_PART,
                 )
             )
     return tuple(parts)
+
+
+def _alpha_of_part(patterns: Patterns, metric: Metric, parameters: Parameters) -> Alpha:
+    if patterns.pairable().items == 1:
+        return undefined_alpha("only one item has two ratings.", parameters)
+    return estimate_alpha(patterns, metric, parameters)
 
 
 def _item_fields(audit: Audit) -> list[Fields]:
@@ -88,7 +94,8 @@ def _positions_by_value(
             f"The column {field} differs between the rows of one item, so it does not divide the "
             "items into parts.",
             place=ratings.benchmark,
-            fix=f"To score the ratings that have one value, use --where {field}=VALUE.",
+            fix=f"If each {field} makes another item, repeat --item to name both columns. To score "
+            f"only the ratings that have one value, use --where {field}=VALUE.",
         )
     class_names = audit.sample.manifest.class_names.get(field, []) if audit.sample else []
     positions: dict[str, list[int]] = {}

@@ -79,6 +79,8 @@ def classify_change(workspace: Workspace, drawn: Sample) -> str:
         if in_use:
             raise
         return "replaced"
+    if in_use:
+        _check_same_key(workspace, drawn.manifest)
     old_ids = [item.item_id for item in old_items]
     new_ids = [item.item_id for item in drawn.items]
     if old_ids == new_ids:
@@ -100,6 +102,17 @@ def classify_change(workspace: Workspace, drawn: Sample) -> str:
         place=name,
         fix="To keep both samples, give the new one another --name.",
     )
+
+
+def _check_same_key(workspace: Workspace, manifest: Manifest) -> None:
+    stored = stored_manifest_if_readable(workspace, manifest.name)
+    if stored and stored.parallel and stored.parallel != manifest.parallel:
+        raise InputError(
+            f"This benchmark has been pushed or rated, and its items were matched by "
+            f"{stored.parallel}. Another key could give them other originals and partners.",
+            place=manifest.name,
+            fix=f"Give --parallel {stored.parallel}, or draw a new set with --name.",
+        )
 
 
 def source_has_changed(workspace: Workspace, manifest: Manifest) -> bool:

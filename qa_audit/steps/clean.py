@@ -212,6 +212,8 @@ def _report_caveats(audit: Audit, sample: Sample) -> None:
     manifest = sample.manifest
     if any(audit.owed.values()) or len(audit.ratings.items) < len(sample.items):
         warn(f"The audit of {manifest.name} is unfinished, so some items' consensus may change.")
+    if manifest.parallel == "row" and not manifest.where:
+        warn("The copy has lost rows, so it no longer lines up with the other languages' files.")
     if manifest.population > manifest.source_rows:
         warn(
             "The source is itself a sample, so the copy does not hold the rest of the "

@@ -16,6 +16,7 @@ from qa_audit.audit.recipes import check_name, choose_recipes, languages_of_sour
 from qa_audit.audit.redraw import classify_change, source_has_changed, with_stored_items
 from qa_audit.model.arguments import as_tuple, check_choice, check_title
 from qa_audit.model.errors import AuditError, InputError, count, listing
+from qa_audit.model.languages import same_language
 from qa_audit.model.notices import warn
 from qa_audit.model.record import Record
 from qa_audit.model.results import CONSTRUCTIONS, DEFAULT_SEED
@@ -25,7 +26,7 @@ from qa_audit.workspace.config import Config, Recipe, read_config
 from qa_audit.workspace.editing import record_benchmark, record_description
 from qa_audit.workspace.paths import Workspace
 from qa_audit.workspace.projects import is_in_use
-from qa_audit.workspace.samples import write_originals, write_sample
+from qa_audit.workspace.samples import read_originals, write_originals, write_sample
 from qa_audit.workspace.translations import start_words_file
 
 
@@ -194,6 +195,8 @@ def sample(
         errors |= unusable
         languages = languages_of_sources(list(recipes), as_tuple(language), bool(unusable))
     _check_description(recipes, title, languages, is_named=bool(sources or name), pilot=pilot)
+    languages = _languages_of_pilots(recipes, settings) | languages
+    _warn_of_changed_languages(existing, settings, languages)
     drafter = Drafter(existing, root, settings, keys, revision)
     draft_groups = []
     groups = with_whole_sets(recipes, settings, existing)
@@ -240,6 +243,39 @@ def _check_description(
             fix="Name the benchmarks or the sources that you mean.",
         )
     check_title(title)
+
+
+def _languages_of_pilots(recipes: dict[str, Recipe], config: Config) -> dict[str, str]:
+    """Return the language of each new benchmark from whose rows a pilot was drawn."""
+    languages = {
+        (stored.recipe.source, stored.recipe.config, stored.recipe.where): stored.language
+        for stored in config.benchmarks.values()
+        if stored.pilot
+    }
+    return {
+        name: language
+        for name, recipe in recipes.items()
+        if name not in config.benchmarks
+        and (language := languages.get((recipe.source, recipe.config, recipe.where)))
+    }
+
+
+def _warn_of_changed_languages(
+    workspace: Workspace | None, config: Config, languages: dict[str, str]
+) -> None:
+    for name, language in languages.items():
+        earlier = config.benchmarks[name].language if name in config.benchmarks else None
+        if (
+            workspace
+            and earlier
+            and not same_language(earlier, language)
+            and is_in_use(workspace, name)
+        ):
+            warn(
+                f"{name} was pushed or rated in {earlier}, and you now say that it is in "
+                f"{language}. It has the same items, but will go to another team. To undo this, "
+                f"give --language {earlier}."
+            )
 
 
 def _store_all(
@@ -311,6 +347,14 @@ def _store(workspace: Workspace, draft: Draft, change: str) -> str:
             "Their labels are kept, and now describe the new source of "
             f"{count(manifest.population, 'item')}."
         )
+    if is_in_use(workspace, name) and draft.earlier_manifest:
+        old_originals = read_originals(workspace, draft.earlier_manifest)
+        originals = {original.row: original.fields for original in draft.originals}
+        if changed := sum(originals.get(row) != fields for row, fields in old_originals.items()):
+            warn(
+                f"{name}: the originals of {count(changed, 'item')} have changed. Earlier labels "
+                "were given beside the old ones."
+            )
     write_originals(workspace, name, draft.originals)
     if change != "unchanged":
         write_sample(workspace, draft.sample)

@@ -94,9 +94,39 @@ def test_items_that_cannot_be_matched_are_refused(ids, key, words):
     assert not Path("samples").exists()
 
 
-def test_rows_with_other_ids_get_a_warning():
-    run = cli("sample", version("de"), version("ar", range(99, -1, -1)), "--parallel", "row")
+def test_rows_whose_ids_are_in_another_order_are_refused_and_other_ids_get_a_warning():
+    sources = version("de"), version("ar", range(99, -1, -1))
+    assert cli("sample", *sources, "--parallel", "row", code=2).refused("different orders")
+    run = cli("sample", version("de"), version("ar", range(100, 200)), "--parallel", "row")
     assert "give --parallel that column" in run.err
+
+
+def test_an_empty_row_of_a_table_keeps_its_place():
+    for language, empty in (("de", 3), ("ar", 20)):
+        body = [["", ""] if n == empty else [f"{language} {n}?", n] for n in range(30)]
+        write_csv(f"{language}.csv", [["question", "answer"], *body])
+    cli("sample", "de.csv", "ar.csv", "--parallel", "row", "--all")
+    expected = [str(n) for n in range(30) if n not in (3, 20)]
+    assert values("de", "answer") == values("ar", "answer") == expected
+    # `row` could now count with the empty row or without it.
+    write_csv("rated.csv", [["row", "rater_1", "rater_2"], [10, "IC", "IC"], [11, "OK", "F"]])
+    assert cli("import", "rated.csv", "--name", "de", code=2).refused("source_row")
+
+
+def test_the_key_can_have_another_name_in_the_original():
+    write_jsonl("en.jsonl", [{"qid": f"q{n}", "text": "x"} for n in range(99, -1, -1)])
+    command = ["sample", version("de"), "--original", "en.jsonl", "--parallel", "id"]
+    suggestion = json.loads(cli(*command, "--json", code=2).out)["error"]["suggestions"][0]
+    cli(*command, *suggestion)
+    assert values("quiz_de") == originals("quiz_de", "qid")
+
+
+def test_after_a_push_the_key_stays_and_a_changed_original_is_reported():
+    cli("sample", version("de"), "--original", version("en"), "--parallel", "id")
+    cli("push", "--sheets", "--team", "a")
+    assert cli("sample", "quiz_de", "--parallel", "row", code=2).refused("were matched by id")
+    write_jsonl("quiz_en.jsonl", rows("revised", range(100)))
+    assert "the originals of 10 items have changed" in cli("sample", "quiz_de").err
 
 
 def test_ids_match_as_spreadsheets_and_pandas_write_them():
@@ -131,6 +161,19 @@ def test_one_file_with_a_column_of_languages(key):
     assert {b["change"] for b in cli("sample", "--json").json["benchmarks"]} == {"unchanged"}
 
 
+@pytest.mark.parametrize("earlier", [[], ["all-de"]])
+def test_another_language_of_the_same_file_joins_its_set(earlier):
+    items = [{**row, "lang": tag} for tag in ("en", "de", "ar") for row in rows(tag, range(50))]
+    write_jsonl("all.jsonl", random.Random(0).sample(items, len(items)))
+    flags = ["--parallel", "id", "--where", "answer=x", "--language"]
+    cli("sample", "all.jsonl", "--original", "en", "--n", 12, *flags, "de")
+    cli("push", "--sheets", "--team", "a")
+    run = cli("sample", *earlier, "all.jsonl", *flags, "ar", "--json")
+    assert languages(run) == {"all-de": "de", "all-ar": "ar"}
+    assert len(values("all-ar")) == 12
+    assert values("all-ar") == values("all-de") == originals("all-ar", "id")
+
+
 def test_configurations_of_a_hub_dataset(hub):
     card = "---\nconfigs:\n" + "".join(
         f"- config_name: {name}\n  data_files:\n  - split: test\n    path: {name}.jsonl\n"
@@ -143,6 +186,9 @@ def test_configurations_of_a_hub_dataset(hub):
     assert languages(run) == {"quiz-de": "de", "quiz-ar": "ar"}
     assert values("quiz-de") == values("quiz-ar") == originals("quiz-de", "id")
     assert originals("quiz-ar", "question")[0].startswith("en ")
+    cli("push", "quiz-de", "--sheets", "--team", "a")
+    cli("sample", "quiz-de", "org/quiz", "--config", "en", "--parallel", "id")
+    assert values("quiz-en") == values("quiz-de")
 
 
 def flores(tag, blank=()):

@@ -8,7 +8,7 @@ from qa_audit.audit.draw import DrawnRows, choose_positions, finish_sample, popu
 from qa_audit.audit.exclusion import Exclusion
 from qa_audit.audit.parallel.keys import BY_ROW, Version, by_source, open_versions, read_keys
 from qa_audit.audit.parallel.original import ORIGINAL, key_that_files_prove, original_recipe
-from qa_audit.model.errors import InputError, count, listing
+from qa_audit.model.errors import InputError, Suggestion, count, listing
 from qa_audit.model.fields import as_text
 from qa_audit.model.items import Fields, Item, Manifest, Original, Sample
 from qa_audit.model.notices import note, progress, warn
@@ -52,7 +52,7 @@ def draw_parallel(
     common_keys = _common_keys(founders, key)
     keys, fields_by_name = _draw_keys(all_versions, founders, common_keys, default_seed, exclusion)
     if key == BY_ROW:
-        _check_ids_agree(fields_by_name, keys)
+        _check_ids_agree(all_versions, fields_by_name, keys)
     if original:
         _report_missing_items(original, keys, "They are shown without it.")
     samples = []
@@ -175,21 +175,33 @@ def _take(versions: Sequence[Version], keys: Sequence[str]) -> dict[str, dict[st
     return fields_by_name
 
 
-def _check_ids_agree(fields_by_name: Mapping[str, dict[str, Fields]], keys: Sequence[str]) -> None:
-    """Warn if rows that were matched by position have different values in a column `id`."""
+def _check_ids_agree(
+    versions: Sequence[Version],
+    fields_by_name: Mapping[str, dict[str, Fields]],
+    keys: Sequence[str],
+) -> None:
+    """Look at the column `id` of rows that were matched by position.
+
+    If the same ids are in another order, the matching is wrong. Other ids only make it doubtful.
+    """
     for key in keys:
-        ids = {
-            as_text(value)
-            for items in fields_by_name.values()
-            for column, value in items.get(key, {}).items()
-            if plain_name(column) == "id"
-        }
-        if len(ids) > 1:
-            warn(
-                f"The items were matched by row, but row {key} has the ids {listing(sorted(ids))}. "
-                "If an id means the same item in every language, give --parallel that column."
+        ids = {_id_of(items.get(key, {})) for items in fields_by_name.values()} - {""}
+        if len(ids) < 2:
+            continue
+        cause = f"The items were matched by row, but row {key} has the ids {listing(sorted(ids))}."
+        id_sets = [set(map(_id_of, version.source.rows())) - {""} for version in versions]
+        is_one_source = len(by_source(versions)) < len(versions)
+        if not is_one_source and all(ids <= id_set for id_set in id_sets if id_set):
+            raise InputError(
+                f"{cause} Every file has all of those, so the rows are in different orders.",
+                suggestions=[Suggestion("To match them by id", ["--parallel", "id"])],
             )
-            return
+        warn(f"{cause} If an id means one item in every language, give --parallel that column.")
+        return
+
+
+def _id_of(fields: Fields) -> str:
+    return next((as_text(fields[name]) for name in fields if plain_name(name) == "id"), "")
 
 
 def _report_missing_items(version: Version, keys: Sequence[str], consequence: str) -> None:

@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from pathlib import Path
 
 from qa_audit.audit.sources import Identity, open_source
@@ -10,7 +11,7 @@ from qa_audit.model.conditions import Condition
 from qa_audit.model.errors import InputError, Suggestion, count, listing
 from qa_audit.model.fields import ABSENT, as_text, lookup, stratum_of
 from qa_audit.model.items import Fields, Manifest
-from qa_audit.model.notices import progress
+from qa_audit.model.notices import progress, warn
 from qa_audit.readers.benchmarks.source import Source
 from qa_audit.readers.tables.columns import plain_name
 from qa_audit.workspace.config import Recipe
@@ -108,12 +109,18 @@ def _scan(versions: Sequence[Version], key_paths: Sequence[str]) -> None:
                     version.stratum_by_row[row] = stratum_of(fields, version.recipe.stratify)
             version.own_rows += 1
     if total and missing_paths:
-        by_row = Suggestion("If the items are in the same order in all", ["--parallel", BY_ROW])
+        key = versions[0].recipe.parallel
+        suggestions = [
+            Suggestion(f"If this file calls it {column}", ["--parallel", f"{key}/{column}"])
+            for column in columns
+            if len(key_paths) == 1 and plain_name(column).endswith(("id", "idx"))
+        ]
+        suggestions.append(Suggestion("If all have the items in one order", ["--parallel", BY_ROW]))
         raise InputError(
             f"No row has a field {listing(sorted(missing_paths))}.",
             place=source.place,
             fix=f"The columns are {listing(columns, 30)}.",
-            suggestions=[by_row] if missing_paths.intersection(key_paths) else [],
+            suggestions=suggestions if missing_paths.intersection(key_paths) else [],
         )
     for version in versions:
         version.source_rows = total
@@ -138,9 +145,14 @@ def _language_value(version: Version, conditions: Sequence[Condition]) -> str:
 
 
 def _spelling_in(fields: Fields, path: str) -> str:
-    if path in fields:
-        return path
-    return next((column for column in fields if plain_name(column) == plain_name(path)), path)
+    """Return a source's name for a key's column. `id/qid` gives two names for one column."""
+    for name in (path, *path.split("/")):
+        if lookup(fields, name) is not ABSENT:
+            return name
+        for column in fields:
+            if plain_name(column) == plain_name(name):
+                return column
+    return path
 
 
 def _key_of(fields: Fields, paths: Sequence[str]) -> str:
@@ -153,8 +165,8 @@ def _key_of(fields: Fields, paths: Sequence[str]) -> str:
 
 
 def _align_rows(versions: Sequence[Version]) -> None:
-    """Check that rows can be matched by position. In plain text, an empty line keeps its place."""
-    lines = [version.source.line_numbers() for version in versions]
+    """Check that rows can be matched by position. An empty line or row keeps its place."""
+    lines = [[] if v.recipe.language_column else v.source.line_numbers() for v in versions]
     if all(lines) and len({numbers[-1] for numbers in lines}) == 1:
         for version, numbers in zip(versions, lines, strict=True):
             version.row_by_key = {str(numbers[row] - 1): row for row in version.row_by_key.values()}
@@ -166,3 +178,15 @@ def _align_rows(versions: Sequence[Version]) -> None:
             "complete, and that all or none of them have a header. For plain text, add --item-per "
             "line.",
         )
+    elif len({_gaps(numbers) for numbers in lines if numbers}) > 1:
+        warn(
+            "The files have empty rows in different places, and differ in length with them. So "
+            "the empty rows were skipped. Check that the items shown below are the same."
+        )
+
+
+def _gaps(line_numbers: Sequence[int]) -> tuple[int, ...]:
+    """Return the rows that have an empty row above them."""
+    return tuple(
+        row for row, (above, line) in enumerate(pairwise(line_numbers)) if line > above + 1
+    )

@@ -22,6 +22,7 @@ from qa_audit.audit.recipes import (
     stored_recipes,
 )
 from qa_audit.audit.sources import is_dataset, open_source, typed_recipe
+from qa_audit.model.conditions import Condition
 from qa_audit.model.errors import InputError, count, listing
 from qa_audit.model.fields import ABSENT, as_text, lookup
 from qa_audit.model.languages import check_language
@@ -42,17 +43,24 @@ def choose_members(
 ) -> tuple[dict[str, Recipe], dict[str, str]]:
     """Return the recipe of each benchmark that was asked for, and the languages that are known."""
     members = _typed_members(sources, flags, request, config, root)
-    if len(members) == 1 and not (members[0].stored_name or is_dataset(members[0].recipe, root)):
-        members = _split_by_language(members[0], request, root)
-    elif flags.language_column:
-        members = [part for member in members for part in _split_by_language(member, request, root)]
+    members = [
+        part
+        for member in members
+        for part in (
+            _split_by_language(member, request, root)
+            if _may_hold_languages(member, members, root)
+            else [member]
+        )
+    ]
     if request.original:
         # A configuration or a language is looked for in the first source.
         members[0].recipe = with_original(members[0].recipe, request.original, root)
     stem = name_variants(members, root)
     choose_languages(members, request.languages)
     names = member_names(members, request, config, root)
-    earlier_set = _earlier_set(names, config)
+    earlier_set = _earlier_set(names, config) or _set_of_same_source(
+        members[0].recipe, request, config
+    )
     if len(members) == 1 and not (earlier_set or members[0].recipe.original):
         raise InputError(
             "--parallel needs the benchmark in two languages or more, but there is only one.",
@@ -61,6 +69,11 @@ def choose_members(
         )
     set_name = earlier_set or _new_set_name(request, stem, config)
     leader = next((member for member in members if member.stored_name), members[0]).recipe
+    if earlier_set and not config.benchmarks.keys() >= set(names):
+        # A language that joins gets the set's size and seed, unless the flags change those.
+        leader = apply_flags(
+            config.benchmarks[config.parallel_members(earlier_set)[0]].recipe, flags
+        )
     if request.original:
         leader = replace(leader, **_settings(members[0].recipe, ORIGINAL_SETTINGS))
     recipes: dict[str, Recipe] = {}
@@ -101,10 +114,13 @@ def _typed_members(
 ) -> list[Member]:
     stored = stored_recipes(config)
     hub_configs: Sequence[str | None] = request.configs or [flags.config]
+    # Beside a new source, a stored benchmark only names the set, and is read as it always was.
+    all_are_stored = all(source in stored and not Path(source).is_file() for source in sources)
+    stored_flags = flags if all_are_stored else Recipe(**_settings(flags, _SHARED_SETTINGS))
     members = []
     for source in sources:
         if source in stored and not Path(source).is_file():
-            members.append(Member(apply_flags(stored[source], flags), stored_name=source))
+            members.append(Member(apply_flags(stored[source], stored_flags), stored_name=source))
             continue
         for hub_config in hub_configs:
             members.append(Member(typed_recipe(source, replace(flags, config=hub_config), root)))
@@ -116,6 +132,15 @@ def _typed_members(
     if len({member.recipe for member in members}) < len(members):
         raise InputError("A source is named twice.", fix="Name each language once.")
     return members
+
+
+def _may_hold_languages(member: Member, members: Sequence[Member], root: Path) -> bool:
+    if member.stored_name:
+        return False
+    if member.recipe.language_column:
+        return True
+    is_only_source = all(other.recipe.source == member.recipe.source for other in members)
+    return is_only_source and not is_dataset(member.recipe, root)
 
 
 def _split_by_language(member: Member, request: ParallelRequest, root: Path) -> list[Member]:
@@ -134,7 +159,8 @@ def _split_by_language(member: Member, request: ParallelRequest, root: Path) -> 
             fix=f"Give --language-column one of these: {listing(first_row, 30)}.",
         )
     values = dict.fromkeys(as_text(lookup(fields, column)) for fields in source.rows())
-    if not recipe.language_column and (len(values) == 1 or recipe.where):
+    is_filtered = any(Condition.parse(text).path == column for text in recipe.where)
+    if not recipe.language_column and (len(values) == 1 or is_filtered):
         return [member]
     if len(values) > _MAX_LANGUAGES or "" in values:
         raise InputError(
@@ -168,6 +194,18 @@ def _earlier_set(names: Sequence[str], config: Config) -> str | None:
             fix="Give --name, to draw a new set.",
         )
     return sets[0] if sets else None
+
+
+def _set_of_same_source(recipe: Recipe, request: ParallelRequest, config: Config) -> str | None:
+    """Return the set that has other languages or configurations of this source, in this round."""
+    if request.name or not (recipe.language_column or recipe.config):
+        return None
+    for benchmark in config.benchmarks.values():
+        stored = benchmark.recipe
+        is_same = (stored.source, stored.split) == (recipe.source, recipe.split)
+        if is_same and stored.parallel_set and benchmark.pilot == request.pilot:
+            return stored.parallel_set
+    return None
 
 
 def _new_set_name(request: ParallelRequest, stem: str, config: Config) -> str:

@@ -56,13 +56,17 @@ def name_variants(members: Sequence[Member], root: Path) -> str:
     end = _common_start([parts[len(start) :][::-1] for parts in words])
     for member, parts in zip(members, words, strict=False):
         member.variant = "".join(parts[len(start) : len(parts) - len(end)]).strip("/._-")
+        member.variant = member.variant or member.recipe.config or ""
     folder = (root / sources[0][0]).resolve().parent.name
     return stem or "".join(start).strip("._-") or folder or "parallel"
 
 
 def choose_languages(members: Sequence[Member], typed: Sequence[str]) -> None:
     unknown = [member for member in members if not member.language]
-    if typed and unknown:
+    if typed and len(unknown) < len(members):
+        # The column of languages has used them.
+        return
+    if typed:
         new_members = [member for member in unknown if not member.stored_name]
         named = new_members if len(typed) == len(new_members) else unknown
         if len(typed) not in (1, len(named)):
@@ -96,7 +100,11 @@ def member_names(
     names = []
     for member, name in zip(members, defaults, strict=True):
         if not member.stored_name:
-            if member.recipe.language_column or defaults.count(name) > 1:
+            # The name of a dataset on the hub has its configuration already.
+            lacks_config = member.recipe.config and name == default_name(
+                member.recipe.source or "", root
+            )
+            if member.recipe.language_column or lacks_config or defaults.count(name) > 1:
                 name = f"{name}-{own_part(member)}"
             if request.pilot:
                 name += PILOT_ENDING

@@ -26,6 +26,12 @@ def with_original(recipe: Recipe, typed: str, root: Path) -> Recipe:
             return replace(recipe, original_language=typed)
         if is_dataset(recipe, root):
             return replace(recipe, original_config=typed)
+        raise InputError(
+            "There is no such file, and the source has no configurations or column of languages.",
+            place=f"--original {typed}",
+            fix="Give the original's path. If it is a language in the source, name the column of "
+            "languages with --language-column. If each language has a folder, name each folder.",
+        )
     original = typed_recipe(typed, Recipe(), root)
     return replace(recipe, original=original.source, original_config=original.config)
 
@@ -39,7 +45,9 @@ def original_recipe(recipe: Recipe) -> Recipe:
         return replace(
             recipe, config=recipe.original_config, where=(), stratify=None, language_column=None
         )
-    original = Recipe(source=recipe.original, config=recipe.original_config)
+    original = Recipe(
+        source=recipe.original, config=recipe.original_config, parallel=recipe.parallel
+    )
     if format_suffix(Path(recipe.original or "")) != format_suffix(Path(recipe.source or "")):
         return original
     return replace(

@@ -37,7 +37,10 @@ def find_rated_sample(ratings: Ratings, samples: Sequence[Sample]) -> Sample | N
             fix="Choose one of them with --name.",
         )
     if not matches:
-        note(f"{name}: No sample has these items, so they were imported as a new benchmark.")
+        note(
+            f"{name}: No sample has these items' text or item_id, so they were imported as a new "
+            "benchmark. To match them to a sample by another id, name it with --name."
+        )
         return None
     note(f"{name}: The ratings were attached to {matches[0].manifest.name}.")
     return matches[0]
@@ -117,6 +120,8 @@ def _match_by_key(ratings: Ratings, keys: Sequence[str], sample: Sample) -> dict
             [KEY_JOINT.join(fields.get(name, "") for name in columns) for fields in item_fields]
         )
     elif columns in (["row"], ["source_row"]):
+        if columns == ["row"] and not set(keys) <= set(key_lists[0]):
+            _check_row_has_one_meaning(sample)
         key_lists.append([str(item.row) for item in sample.items])
     plain_keys = {key: KEY_JOINT.join(map(normalise_cell, key.split(KEY_JOINT))) for key in keys}
     matches = []
@@ -131,6 +136,18 @@ def _match_by_key(ratings: Ratings, keys: Sequence[str], sample: Sample) -> dict
             {key: item_ids[plain] for key, plain in plain_keys.items() if plain in item_ids}
         )
     return max(matches, key=len)
+
+
+def _check_row_has_one_meaning(sample: Sample) -> None:
+    source_rows = [str(item.row) for item in sample.items]
+    if sample.manifest.parallel == "row" and sample.manifest.keys != source_rows:
+        raise InputError(
+            "The column `row` could count in two ways, because the source has empty rows or "
+            "several languages.",
+            place=sample.manifest.name,
+            fix="Identify the items by item_id or by their text. If the numbers are the `row` of "
+            "this benchmark's items.jsonl, call the column source_row.",
+        )
 
 
 def _shared_columns(rows: Rows, sample: Sample) -> dict[str, list[str]]:

@@ -69,7 +69,7 @@ class Source(ABC):
             yield f"{self.place}, row {row_number} (from 0)", as_json(fields)
 
     def line_numbers(self) -> list[int]:
-        """Return the line of each row, if the source is plain text with an item on each line."""
+        """Return each row's place from 1, with empty rows counted, if the format can have those."""
         return []
 
     def count(self) -> int:

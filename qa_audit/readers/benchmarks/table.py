@@ -25,6 +25,7 @@ class TableSource(Source):
         super().__init__(table.place)
         self._table = table
         self._bulk = table.bulk
+        self._skipped_rows = options.skip_rows or 0
         # With --skip-rows, the user has said which rows are items.
         self._accepts_totals = options.skip_rows is not None
         # The number of items in each batch of the bulk reader, once they are counted.
@@ -45,9 +46,8 @@ class TableSource(Source):
             yield f"{self.place}, row {number}", self._fields(row)
 
     def line_numbers(self) -> list[int]:
-        if self._header is not None or len(self._names) > 1:
-            return []
-        return [number for number, _ in self._item_rows()]
+        rows_above = self._table.head[0][0] if self._header is not None else self._skipped_rows
+        return [number - rows_above for number, _ in self._item_rows()]
 
     def table_row_numbers(self, rows: Collection[int]) -> set[int]:
         """Return the numbers that a spreadsheet shows for these rows of the benchmark."""

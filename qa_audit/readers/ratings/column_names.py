@@ -95,7 +95,7 @@ _BESIDE_COUNTS = re.compile(
 # What was rated, if one id stands for the outputs of several systems or for several questions.
 _PART_OF_ITEM = re.compile(
     r"(sys|system|model|engine|method|condition|variant|criterion|aspect|dimension|question"
-    r"|text|sentence|output|translation|hypothesis|summary)(_?(id|name))?"
+    r"|text|sentence|output|translation|hypothesis|summary|language|lang|locale)(_?(id|name|code))?"
 )
 _NUMBERED = re.compile(r"(?P<stem>\D+?)[\s_.#-]*\d+")
 _ABOUT_RATINGS = re.compile(

@@ -1,4 +1,4 @@
-"""Choosing the next command to run, as long as there is labelling left to do."""
+"""Choosing the next command to run."""
 
 import os
 from collections.abc import Sequence
@@ -9,7 +9,6 @@ from qa_audit.campaign.language_teams import (
     command_for_team,
 )
 from qa_audit.campaign.progress import BenchmarkProgress
-from qa_audit.campaign.qualification.messages import describe_failure
 from qa_audit.campaign.qualification.standing import FAILED, Standing
 from qa_audit.campaign.renamed_people import renamed_person
 from qa_audit.campaign.server.history import BEHIND, CATCH_UP, PushHistory
@@ -21,7 +20,8 @@ from qa_audit.campaign.server.local import (
     LocalServer,
 )
 from qa_audit.campaign.team import push_states
-from qa_audit.model.errors import count, listing
+from qa_audit.model.errors import command_line, count, listing
+from qa_audit.model.results import Parameters, Results
 from qa_audit.workspace.config import Config
 from qa_audit.workspace.paths import CONFIG, Workspace
 from qa_audit.workspace.roster import Roster
@@ -109,8 +109,43 @@ def standings(benchmarks: Sequence[BenchmarkProgress]) -> list[Standing]:
 
 
 def _advice_on_failures(benchmarks: Sequence[BenchmarkProgress]) -> Advice | None:
-    failures = [describe_failure(each) for each in standings(benchmarks) if each.status == FAILED]
-    return Advice(None, " ".join(failures)) if failures else None
+    """Return advice if the only work that is left is that of people who failed the practice."""
+    failed = {each.rater: each.benchmark for each in standings(benchmarks) if each.status == FAILED}
+    owing = {rater for benchmark in benchmarks for rater, items in benchmark.owed.items() if items}
+    if not owing or not owing <= failed.keys():
+        return None
+    benchmark = failed[min(owing)]
+    uses_workbooks = any(min(owing) in each.state.in_workbooks for each in benchmarks)
+    command = command_line(["qa-audit", "push", benchmark, "--qualify", "FILE"])
+    return Advice(
+        f"{command} --sheets" if uses_workbooks else command,
+        f"The rest of the work is held back for {listing(sorted(owing))}, who did not pass.",
+    )
+
+
+def advice_to_score_again(parameters: Parameters) -> Advice:
+    """Keep the parts and the overall row of the last `score`, which a plain one would drop."""
+    words = ["qa-audit", "score", *(word for field in parameters.by for word in ("--by", field))]
+    if parameters.overall:
+        words.append("--overall")
+    return Advice(command_line(words), "The ratings or the settings have changed since `score`.")
+
+
+def advice_to_review(config: Config, results: Results) -> Advice | None:
+    disputed = [row for row in results.benchmarks if row.sampled and row.consensus.unresolved]
+    if not disputed:
+        return None
+    words = ["qa-audit", "review"]
+    for row in disputed:
+        if config.needs_own_adjudicator(row.name) and not config.adjudicator_of(row.name):
+            words += [row.name, "--adjudicator", "EMAIL"]
+            break
+    unresolved = sum(row.consensus.unresolved for row in disputed)
+    return Advice(
+        command_line(words),
+        f"There is no consensus on {count(unresolved, 'item')}. To finish without a review, run "
+        "`qa-audit export`.",
+    )
 
 
 def _advice_to_wait(

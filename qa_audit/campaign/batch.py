@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 from qa_audit.campaign.drift import guidelines_hash
-from qa_audit.model.errors import count
+from qa_audit.model.errors import count, listing
 from qa_audit.model.items import GoldItem
 from qa_audit.model.notices import note, warn
 from qa_audit.model.view import ItemView
@@ -97,6 +97,15 @@ class Batch:
                 f"{self.name}: the guidelines changed after the last push. Annotators now get the "
                 "new text, and both versions are on record. Earlier labels followed the old text."
             )
+            if in_workbooks := [
+                rater
+                for rater, items in self.state.in_workbooks.items()
+                if set(items) - set(rated.get(rater, ()))
+            ]:
+                note(
+                    f"{self.name}: the workbooks that {listing(in_workbooks)} have now still hold "
+                    "the old text. `qa-audit push --sheets` writes new ones to send in their place."
+                )
             self._record_rated_under(hashes[-1], rated)
         hashes.append(current_hash)
 

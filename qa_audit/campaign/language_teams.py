@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
+from qa_audit.campaign.pilots import is_finished_pilot
 from qa_audit.model.errors import InputError, command_line, listing
 from qa_audit.model.languages import language_key, same_language
 from qa_audit.model.notices import note, warn
@@ -37,12 +38,17 @@ def with_team_members(
     followers = _followers(config, language)
     pushed = {name for name in followers if read_push_state(workspace, name)}
     named = [name for name in benchmarks if name in followers]
-    is_known_team = bool(pushed) or set(members) >= set(language_team or ())
-    if language and named and pushed <= set(named) and is_known_team:
+    # A finished pilot is not pushed again, so a new team does not reach it.
+    at_work = {name for name in pushed if not is_finished_pilot(workspace, config, name)}
+    sources = {config.benchmarks[name].recipe.source for name in pushed}
+    # These are the benchmarks that were pushed, and the later rounds of those.
+    begun = {name for name in followers if config.benchmarks[name].recipe.source in sources}
+    is_known_team = not begun.isdisjoint(named) or set(members) >= set(language_team or ())
+    if language and named and at_work <= set(named) and is_known_team:
         config = config.with_language(language, team=_joined(language_team, members))
         benchmarks = [name for name in benchmarks if name not in named]
     for name in benchmarks:
-        earlier = config.own_team(name) if name in pushed else config.benchmarks[name].team
+        earlier = config.own_team(name) if name in begun else config.benchmarks[name].team
         team = _joined(earlier, members)
         if team != config.own_team(name):
             config = config.with_benchmark(name, team=team)
@@ -56,6 +62,28 @@ def report_team_changes(before: Config, after: Config) -> None:
     for name, benchmark in after.benchmarks.items():
         if benchmark.team and benchmark.team != before.benchmarks[name].team:
             note(f"The team of {name} is now {listing(benchmark.team, 30)}.")
+
+
+def warn_of_second_languages(before: Config, after: Config) -> None:
+    """Warn of people who were named for a team or as adjudicator, and had another language."""
+
+    def languages_by_person(config: Config) -> dict[str, set[str]]:
+        languages: dict[str, set[str]] = {}
+        for name in config.benchmarks:
+            language = language_key(config.language_of(name))
+            if language and config.own_team(name) is not None:
+                for person in filter(None, (*config.team_of(name), config.adjudicator_of(name))):
+                    languages.setdefault(person, set()).add(language)
+        return languages
+
+    earlier = languages_by_person(before)
+    for person, languages in languages_by_person(after).items():
+        if person in earlier and (added := languages - earlier[person]):
+            warn(
+                f"{person} works in {listing(sorted(earlier[person]))}, and now gets "
+                f"{listing(sorted(added))} too. If that is a mistake, take the name out in "
+                f"{CONFIG}, and push again."
+            )
 
 
 def _followers(config: Config, language: str | None) -> list[str]:

@@ -13,7 +13,7 @@ from qa_audit.campaign.blinding import (
 )
 from qa_audit.campaign.drift import scale_change, source_change
 from qa_audit.campaign.gold import with_gold_file
-from qa_audit.campaign.language_teams import report_team_changes
+from qa_audit.campaign.language_teams import report_team_changes, warn_of_second_languages
 from qa_audit.campaign.options import PushOptions, with_design
 from qa_audit.campaign.pilots import is_finished_pilot
 from qa_audit.campaign.qualification.practice_file import with_qualification
@@ -39,6 +39,7 @@ from qa_audit.workspace.samples import (
     write_practice,
 )
 from qa_audit.workspace.selection import benchmarks_in_language, chosen_benchmarks
+from qa_audit.workspace.translated_pages import warn_of_outdated_translations
 from qa_audit.workspace.translations import read_words, warn_of_unused_translations
 
 
@@ -55,8 +56,11 @@ class PreparedPush:
         roster.save()
         for name, items in self.practice_items.items():
             write_practice(workspace, name, items)
+        for language in dict.fromkeys(filter(None, (b.words.language for b in self.batches))):
+            warn_of_outdated_translations(workspace, language)
         record_team(workspace, stored_config, self.config)
         report_team_changes(stored_config, self.config)
+        warn_of_second_languages(stored_config, self.config)
 
 
 def prepare_push(

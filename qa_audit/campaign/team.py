@@ -131,6 +131,7 @@ def _check_names(
         if not NAME.fullmatch(rater):
             raise InputError(f"{rater!r} is not a short name.", place=CONFIG, fix=fix)
         if needs_email and not roster.knows(rater) and rater not in need_no_email:
+            fix += " If everyone works in workbooks, add --sheets."
             raise InputError(f"The annotator {rater} has no email yet.", place=CONFIG, fix=fix)
     if len({rater.casefold() for rater in raters}) < len(raters):
         raise InputError(

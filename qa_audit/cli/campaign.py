@@ -62,7 +62,9 @@ def _standing_row(standing: "Standing") -> list[object]:
     return [
         standing.rater,
         standing.benchmark,
-        f"{standing.answered:,} of {standing.items:,}",
+        MISSING
+        if standing.may_work and not standing.answered
+        else f"{standing.answered:,} of {standing.items:,}",
         MISSING if standing.correct is None else standing.correct,
         standing.needed,
         standing.status,

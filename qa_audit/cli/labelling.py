@@ -156,7 +156,8 @@ def push(
 
 def _show_sheets(result: "PushResult") -> None:
     for sheet in result.sheets:
-        say(f"{sheet.rater}: {count(sheet.items, 'item')} in {sheet.path}")
+        content = count(sheet.items, "item") if sheet.items else "the right answers to the practice"
+        say(f"{sheet.rater}: {content} in {sheet.path}")
     say(
         "\nNext: send each person their own workbook. When they are back, run `qa-audit import "
         "FILE...`."

@@ -77,10 +77,10 @@ def describe_pooling(benchmark: BenchmarkResult) -> str | None:
             f"The guidelines of {benchmark.shown_name} changed during the audit, and the results "
             "may pool labels that followed different versions."
         )
-    sizes = [f"{version.ratings:,} under {(version.sha256 or '')[:12]}" for version in versions]
+    sizes = [f"{version.ratings:,}" for version in versions]
     return (
         f"The results of {benchmark.shown_name} pool ratings that followed {len(versions)} "
-        f"versions of the guidelines: {join_words(sizes)}."
+        f"versions of the guidelines. From the oldest, they have {join_words(sizes)} ratings."
     )
 
 

@@ -4,10 +4,11 @@ from pathlib import Path
 
 from qa_audit.audit.comparison import compare_audits
 from qa_audit.audit.load import stored_audit
-from qa_audit.audit.results import current_parameters, scale_for
+from qa_audit.audit.results import current_parameters, current_results, scale_for
 from qa_audit.model.across import Comparison
 from qa_audit.model.errors import InputError
 from qa_audit.model.notices import note
+from qa_audit.workspace.analysis import stored_results, write_results
 from qa_audit.workspace.config import read_config
 from qa_audit.workspace.editing import record_comparison
 from qa_audit.workspace.paths import Workspace
@@ -53,4 +54,6 @@ def compare(first: str, second: str, *, workspace: str | Path | None = None) -> 
             note("A comparison with a pilot is not remembered, because pilots are not exported.")
         else:
             record_comparison(space, first, second)
+            if stored_results(space):
+                write_results(space, current_results(space, read_config(space))[0])
     return comparison

@@ -8,6 +8,7 @@ from qa_audit.audit.load import Audit, stored_audit
 from qa_audit.campaign.batch import Batch
 from qa_audit.campaign.language_teams import (
     warn_if_adjudicator_has_other_languages,
+    warn_of_second_languages,
     with_adjudicator,
 )
 from qa_audit.campaign.options import PushOptions
@@ -132,6 +133,7 @@ def review(
             config = _with_adjudicators(server, stored_config, batches, adjudicator)
             roster.save()
             record_team(space, stored_config, config)
+            warn_of_second_languages(stored_config, config)
             uploader = ProjectUploader(server, config, REVIEW, history)
             results = tuple(
                 _send_disputes(

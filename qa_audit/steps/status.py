@@ -8,13 +8,21 @@ from pathlib import Path
 from statistics import median
 
 from qa_audit.audit.results import score_workspace
-from qa_audit.campaign.advice import Advice, advice_during_labelling, standings
+from qa_audit.campaign.advice import (
+    Advice,
+    advice_during_labelling,
+    advice_to_review,
+    advice_to_score_again,
+    standings,
+)
+from qa_audit.campaign.pilots import command_for_main_round
 from qa_audit.campaign.progress import BenchmarkProgress
-from qa_audit.campaign.qualification.standing import Standing, qualifications
+from qa_audit.campaign.qualification.messages import describe_failure
+from qa_audit.campaign.qualification.standing import FAILED, Standing, qualifications
 from qa_audit.campaign.server.download import ServerSession, open_session, unpulled_entries
 from qa_audit.campaign.server.invitations import page_path
 from qa_audit.campaign.team import current_team, people_on_server
-from qa_audit.model.errors import AuditError, InputError, command_line, count
+from qa_audit.model.errors import AuditError, InputError
 from qa_audit.model.log import SET_ASIDE
 from qa_audit.model.notices import warn
 from qa_audit.model.record import Record
@@ -104,7 +112,10 @@ def status(
     return StatusResult(
         live=live_progress is not None,
         benchmarks=tuple(map(_benchmark_status, all_progress)),
-        problems=tuple(problem for progress in all_progress for problem in progress.problems()),
+        problems=(
+            *(problem for progress in all_progress for problem in progress.problems()),
+            *(describe_failure(each) for each in standings(all_progress) if each.status == FAILED),
+        ),
         pages={name: str(path) for name, path in pages.items() if os.access(path, os.R_OK)},
         next=advice.command,
         why=advice.reason,
@@ -187,34 +198,20 @@ def _rater_status(progress: BenchmarkProgress, rater: str) -> RaterStatus:
     )
 
 
-def _advice_after_pilot(config: Config) -> Advice:
-    name, pilot = next(iter(config.benchmarks.items()))
-    return Advice(
-        f"qa-audit sample FILE --exclude {command_line([pilot.recipe.parallel_set or name])}",
-        "The pilot is finished. Revise the guidelines where the raters disagreed, and then draw "
-        "the main sample.",
-    )
-
-
 def _advice_after_labelling(workspace: Workspace, config: Config) -> Advice:
     stored = stored_results(workspace)
-    if stored and not config.main_benchmarks:
-        return _advice_after_pilot(config)
     if stored is None:
         return Advice("qa-audit score", "Every rating is in.")
+    if not config.main_benchmarks:
+        return Advice(
+            command_for_main_round(workspace, config, next(iter(config.benchmarks))),
+            "The pilot is finished. Revise the guidelines and their translations where the raters "
+            "disagreed, and then draw the main sample.",
+        )
     verification = verify(workspace=workspace.root)
     if any(difference.file == "results.json" for difference in verification.differences):
-        return Advice(
-            "qa-audit score", "The ratings or the settings have changed since the last scoring."
-        )
+        return advice_to_score_again(stored[1])
     if verification.ok and any(signed_files(workspace)):
         return Advice(None, "The audit is finished, and analysis/ is up to date.")
     results, _ = score_workspace(workspace, config, stored[1])
-    unresolved = sum(result.consensus.unresolved for result in results.benchmarks if result.sampled)
-    if unresolved:
-        return Advice(
-            "qa-audit review",
-            f"There is no consensus on {count(unresolved, 'item')}. To finish without a review, "
-            "run `qa-audit export`.",
-        )
-    return Advice("qa-audit export", "The results are ready.")
+    return advice_to_review(config, results) or Advice("qa-audit export", "The results are ready.")

@@ -29,6 +29,7 @@ _COMMAND_THAT_WRITES = {
     "model-scores.json": "impact",
     ".catalogue.json": "coverage",
     "projects.json": "push",
+    ".translations.json": "push",
 }
 
 

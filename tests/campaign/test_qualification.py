@@ -54,19 +54,20 @@ def test_in_workbooks_the_work_and_the_reasons_come_after_the_practice():
     assert "You chose OK. The right label is F. Because 1." in text_of(second["a"])
     assert "de quiz" in text_of(second["a"])
     assert "Because 0." in text_of(second["b"]) and "de quiz" not in text_of(second["b"])
-    assert "b got 3 of 5" in cli("status", "--json").json["why"]
+    assert "b got 3 of 5" in cli("status", "--json").json["problems"][0]
     # Someone who has seen the right answers cannot pass by sending those.
     cli("import", fill_in(first["b"], RIGHT))
     assert standings()["b"] == ("failed", 3)
 
     cli("import", fill_in(second["a"], ["OK"] * 3))
+    assert cli("status", "--json").json["next"] == "qa-audit push quiz_de --qualify FILE --sheets"
     third = workbooks("--qualify", practice("second"))
     assert list(third) == ["b"]
     cli("import", fill_in(third["b"], RIGHT))
     cli("import", fill_in(workbooks()["b"], ["F"] * 3))
     assert cli("score", "--json").benchmark["counts"] == {"IC": 0, "F": 3, "OK": 3}
     cli("export", "--format", "markdown")
-    assert "had to get 80% of them right" in Path("analysis/methods.md").read_text("utf-8")
+    assert "80% of a set of practice items" in Path("analysis/methods.md").read_text("utf-8")
 
 
 def test_only_newcomers_practise_and_only_for_their_language():

@@ -7,6 +7,7 @@ import openpyxl
 import pytest
 from support import cli, edit_config, quiz
 from support.labelling import follow
+from support.languages import fill_in
 
 
 def add(name, language, size=4):
@@ -50,6 +51,20 @@ def test_a_later_benchmark_goes_to_its_languages_team_unless_it_is_given_another
     assert set(sheets("de2", *team("d3"))) == {"d1", "d2", "d3"}
     assert set(sheets("de")) == {"d1", "d2"}
     assert settings()["languages"] == {"de": {"team": ["d1", "d2"]}}
+
+
+def test_a_newcomer_after_the_pilot_joins_the_languages_team():
+    cli("sample", quiz(30, "round.csv"), "--pilot", "--n", 2, "--language", "is")
+    for sheet in cli("push", "round-pilot", "--sheets", *team("i1"), "--json").json["sheets"]:
+        cli("import", fill_in(sheet["path"], ["OK", "OK"]))
+    cli("sample", "round.csv", "--exclude", "round-pilot")
+    assert sheets("round", *team("i2")) == {"i1": ["round"], "i2": ["round"]}
+    assert settings()["languages"]["is"]["team"] == ["i1", "i2"]
+
+
+def test_naming_someone_for_a_second_language_gets_a_warning():
+    sheets("de", *team("d1"))
+    assert "d1 works in de, and now gets ar too" in cli("push", "ar", "--sheets", *team("d1")).err
 
 
 def test_teams_can_be_set_in_the_settings():

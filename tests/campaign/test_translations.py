@@ -72,6 +72,13 @@ def test_what_is_not_translated_stays_in_english():
     assert items["B2"].value.startswith("Frage\n") and "The benchmark's answer" in items["B2"].value
 
 
+def test_a_change_that_the_translation_lacks_gets_a_warning(arabic):
+    translate_everything("ar")
+    cli("push", "--sheets", "--team", "a")
+    Path("guidelines/general.md").write_text("A new rule for IC, F and OK.", "utf-8")
+    assert "but guidelines/ar/general.md has not" in cli("push", "--sheets").err
+
+
 @pytest.mark.parametrize(
     ("tables", "words"),
     [

@@ -1,6 +1,7 @@
 """Parts, totals, comparisons, pilots and common flaws, from `score` to `export` and `verify`."""
 
 import csv
+import shlex
 from pathlib import Path
 
 import krippendorff
@@ -94,6 +95,35 @@ def test_parallel_benchmarks_are_compared_item_by_item_and_exported(audited):
     assert "comparisons.csv" in cli("verify", code=1).out
 
 
+def test_the_advice_of_status_keeps_the_parts_and_the_comparisons(audited):
+    cli("score", "--by", "subject", "--overall")
+    cli("compare", "quiz_de", "quiz_ar")
+    assert cli("status", "--json").json["next"] == "qa-audit review"
+    rate("quiz_de", lambda *_: "OK")
+    assert cli("status", "--json").json["next"] == "qa-audit score --by subject --overall"
+
+
+def test_the_advice_after_a_parallel_pilot_draws_the_same_design():
+    sources = version("de"), version("ar"), "--original", version("en")
+    cli("sample", *sources, "--parallel", "id", "--pilot", "--n", 3)
+    for name in ("quiz_de-pilot", "quiz_ar-pilot"):
+        rate(name, german)
+    cli("score")
+    command = shlex.split(cli("status", "--json").json["next"])[1:]
+    drawn = cli(*command, "--json").json["benchmarks"]
+    assert [(b["name"], b["language"], b["parallel_set"]) for b in drawn] == [
+        ("quiz_de", "de", "quiz"),
+        ("quiz_ar", "ar", "quiz"),
+    ]
+    assert Path("samples/quiz_ar/originals.jsonl").exists()
+
+
+def test_a_file_with_a_team_for_each_language_is_not_pooled_by_id():
+    rows = [[n, tag, f"{tag}{r}", "OK"] for n in range(9) for tag in ("de", "ja") for r in (1, 2)]
+    write_csv("both.csv", [["id", "language", "rater", "label"], *rows])
+    assert cli("score", "both.csv", code=2).refused("--item id --item language")
+
+
 def test_only_the_items_that_both_have_rated_are_paired():
     cli("sample", version("de"), version("ar"), "--parallel", "id", "--all")
     rate("quiz_de", german)
@@ -166,7 +196,10 @@ def test_a_pilot_is_scored_but_stays_out_of_every_export():
     assert "quiz_de-pilot" in cli("score").out
     assert "de quiz" in Path(".qa-audit/pilots/quiz_de-pilot.html").read_text("utf-8")
     assert cli("export", code=2).refused("pilots stay out")
-    assert "--exclude quiz_de-pilot" in cli("status", "--json").json["next"]
+    assert (
+        cli("status", "--json").json["next"]
+        == "qa-audit sample quiz_de.jsonl --exclude quiz_de-pilot"
+    )
 
     cli("sample", "quiz_de.jsonl", "--exclude", "quiz_de-pilot", "--n", 20)
     rate("quiz_de", lambda *_: "OK")

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from qa_audit.campaign.batch import Batch
 from qa_audit.campaign.qualification.standing import FAILED, PASSED, Qualification, Standing
-from qa_audit.model.errors import count, listing
+from qa_audit.model.errors import command_line, count, listing
 from qa_audit.model.notices import note, warn
 from qa_audit.model.view import ItemView
 
@@ -27,7 +27,8 @@ def describe_failure(standing: Standing) -> str:
     return (
         f"{standing.rater} got {standing.correct} of {count(standing.items, 'practice item')} "
         f"right and needed {standing.needed}, so their work is held back. To let them try again, "
-        "give `qa-audit push --qualify` a file of new items. To give their work to others, run "
+        f"run `qa-audit push {command_line([standing.benchmark])} --qualify FILE` with new items. "
+        "To give their work to others, run "
         f"`qa-audit push --remove {standing.rater}`."
     )
 

@@ -139,6 +139,10 @@ def _describe_sample(facts: CardFacts) -> str:
         text = f"The sample has {items}{of_total}, drawn at random with the seed {manifest.seed}."
         if manifest.stratify:
             text += f" It is stratified by {manifest.stratify}."
+    if manifest and manifest.parallel:
+        text += " Only items that could be matched across the audited languages were counted."
+    if manifest and manifest.original:
+        text += " Raters could open each item's original."
     if manifest and manifest.excluded:
         text += " The items of an earlier sample were kept out of the draw."
     if manifest and manifest.where:

@@ -226,8 +226,10 @@ def _describe_safeguards(
         )
     adjudicated = sum(benchmark.consensus.adjudicated for benchmark in benchmarks)
     if adjudicated:
+        languages = {row.language for row in benchmarks if row.consensus.adjudicated}
+        subject = "An adjudicator" if len(languages) == 1 else "Adjudication"
         yield (
-            f"An adjudicator settled {count(adjudicated, 'disputed item')}. Agreement and "
+            f"{subject} settled {count(adjudicated, 'disputed item')}. Agreement and "
             "proportions use only the independent ratings."
         )
 

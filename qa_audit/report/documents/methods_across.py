@@ -31,7 +31,7 @@ def describe_rounds(manifests: Sequence[Manifest], pilot_sizes: Sequence[int]) -
         )
     if names := [manifest.name for manifest in manifests if manifest.excluded]:
         whose = "each benchmark" if len(names) == len(manifests) > 1 else join_words(names)
-        yield f"The items of an earlier sample were kept out of the draw for {whose}."
+        yield f"Items that an earlier round had drawn were kept out of the draw for {whose}."
 
 
 def describe_teams(
@@ -59,8 +59,8 @@ def describe_practice(pass_marks: Sequence[float], in_every_language: bool) -> I
         marks = join_words([f"{100 * mark:g}%" for mark in sorted(set(pass_marks))], "or")
         subject = "Newcomers" if in_every_language else "In some languages, newcomers"
         yield (
-            f"{subject} first labelled practice items with known labels, and had to get {marks} of "
-            "them right."
+            f"{subject} were given real work only when they had given the known label to {marks} "
+            "of a set of practice items."
         )
 
 

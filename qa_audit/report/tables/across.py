@@ -16,6 +16,7 @@ from qa_audit.model.results import SMALL_PART, BenchmarkResult, Part, Results
 from qa_audit.report.numbers import COEFFICIENT, PERCENT, WHOLE, p_value
 from qa_audit.report.tables.columns import name_column, share_columns
 from qa_audit.report.tables.table import Column, Table, estimate_column, number_column, text_column
+from qa_audit.report.wording import join_words
 
 OVERALL = "Overall"
 OVERALL_METHOD = (
@@ -84,6 +85,11 @@ def overall_table(results: Results) -> Table:
         f"Each share is {OVERALL_METHOD} α is the mean of the benchmarks' own, with the lowest "
         "and the highest. Pooling their ratings would inflate it."
     )
+    rated = [row for row in results.benchmarks if row.items]
+    if undefined := [row.shown_name for row in rated if row.alpha.value is None]:
+        caption += f" α is undefined for {join_words(undefined)}, and is the mean of the others."
+    if unfinished := [row.shown_name for row in rated if row.unfinished]:
+        caption += f" Unfinished: {', '.join(unfinished)}."
     rows = [results.overall] if results.overall else []
     return Table.build("overall", "Over all benchmarks", caption, columns, rows)
 
@@ -155,7 +161,7 @@ def common_flaws_table(results: Results) -> Table:
     def labels(row: _FlawRow) -> str:
         benchmarks_by_label: dict[str, list[str]] = {}
         for name, label in row.flaw.labels.items():
-            benchmarks_by_label.setdefault(label or "unresolved", []).append(languages[name])
+            benchmarks_by_label.setdefault(label or "split", []).append(languages[name])
         if len(languages) > 4:
             return ", ".join(
                 f"{label} in {len(names)}" for label, names in benchmarks_by_label.items()
@@ -173,7 +179,7 @@ def common_flaws_table(results: Results) -> Table:
     caption = " ".join(
         [
             "The items that most raters, or the adjudicator, found flawed in every language. The "
-            "fault may be in the original.",
+            "fault may be in the original. Split means that they gave it different labels.",
             *map(describe_common_flaws, results.parallel),
         ]
     )

@@ -13,20 +13,18 @@ from qa_audit.audit.item_view import warn_about_keys
 from qa_audit.audit.parallel.members import choose_members, with_whole_sets
 from qa_audit.audit.parallel.names import ParallelRequest
 from qa_audit.audit.recipes import check_name, choose_recipes, languages_of_sources
-from qa_audit.audit.redraw import classify_change, source_has_changed, with_stored_items
+from qa_audit.audit.redraw import classify_change, with_stored_items
+from qa_audit.audit.sample_languages import languages_of_pilots, warn_of_changed_languages
+from qa_audit.audit.storing import store_draft
 from qa_audit.model.arguments import as_tuple, check_choice, check_title
-from qa_audit.model.errors import AuditError, InputError, count, listing
-from qa_audit.model.languages import same_language
-from qa_audit.model.notices import warn
+from qa_audit.model.errors import AuditError, InputError, listing
 from qa_audit.model.record import Record
 from qa_audit.model.results import CONSTRUCTIONS, DEFAULT_SEED
 from qa_audit.model.scale import DEFAULT_SCALE
 from qa_audit.model.view import KEY_STYLES
 from qa_audit.workspace.config import Config, Recipe, read_config
-from qa_audit.workspace.editing import record_benchmark, record_description
+from qa_audit.workspace.editing import record_description
 from qa_audit.workspace.paths import Workspace
-from qa_audit.workspace.projects import is_in_use
-from qa_audit.workspace.samples import read_originals, write_originals, write_sample
 from qa_audit.workspace.translations import start_words_file
 
 
@@ -195,8 +193,8 @@ def sample(
         errors |= unusable
         languages = languages_of_sources(list(recipes), as_tuple(language), bool(unusable))
     _check_description(recipes, title, languages, is_named=bool(sources or name), pilot=pilot)
-    languages = _languages_of_pilots(recipes, settings) | languages
-    _warn_of_changed_languages(existing, settings, languages)
+    languages = languages_of_pilots(recipes, settings) | languages
+    warn_of_changed_languages(existing, settings, languages)
     drafter = Drafter(existing, root, settings, keys, revision)
     draft_groups = []
     groups = with_whole_sets(recipes, settings, existing)
@@ -245,39 +243,6 @@ def _check_description(
     check_title(title)
 
 
-def _languages_of_pilots(recipes: dict[str, Recipe], config: Config) -> dict[str, str]:
-    """Return the language of each new benchmark from whose rows a pilot was drawn."""
-    languages = {
-        (stored.recipe.source, stored.recipe.config, stored.recipe.where): stored.language
-        for stored in config.benchmarks.values()
-        if stored.pilot
-    }
-    return {
-        name: language
-        for name, recipe in recipes.items()
-        if name not in config.benchmarks
-        and (language := languages.get((recipe.source, recipe.config, recipe.where)))
-    }
-
-
-def _warn_of_changed_languages(
-    workspace: Workspace | None, config: Config, languages: dict[str, str]
-) -> None:
-    for name, language in languages.items():
-        earlier = config.benchmarks[name].language if name in config.benchmarks else None
-        if (
-            workspace
-            and earlier
-            and not same_language(earlier, language)
-            and is_in_use(workspace, name)
-        ):
-            warn(
-                f"{name} was pushed or rated in {earlier}, and you now say that it is in "
-                f"{language}. It has the same items, but will go to another team. To undo this, "
-                f"give --language {earlier}."
-            )
-
-
 def _store_all(
     workspace: Workspace,
     draft_groups: Sequence[Sequence[Draft]],
@@ -296,7 +261,7 @@ def _store_all(
                 continue
             for draft, change in zip(drafts, changes, strict=True):
                 name = draft.sample.manifest.name
-                stored.append((draft, _store(workspace, draft, change)))
+                stored.append((draft, store_draft(workspace, draft, change)))
                 record_description(workspace, name, **descriptions.get(name, {}))
         if not stored:
             return ()
@@ -335,36 +300,6 @@ def _failure(stored: tuple[SampledBenchmark, ...], errors: dict[str, AuditError]
         )
         failure.result = SampleResult(stored, failed)
     return failure
-
-
-def _store(workspace: Workspace, draft: Draft, change: str) -> str:
-    """Store one sample, and return how it changed."""
-    manifest = draft.sample.manifest
-    name = manifest.name
-    if is_in_use(workspace, name) and source_has_changed(workspace, manifest):
-        warn(
-            f"{name}: the source has changed, but the items that were already drawn have not. "
-            "Their labels are kept, and now describe the new source of "
-            f"{count(manifest.population, 'item')}."
-        )
-    if is_in_use(workspace, name) and draft.earlier_manifest:
-        old_originals = read_originals(workspace, draft.earlier_manifest)
-        originals = {original.row: original.fields for original in draft.originals}
-        if changed := sum(originals.get(row) != fields for row, fields in old_originals.items()):
-            warn(
-                f"{name}: the originals of {count(changed, 'item')} have changed. Earlier labels "
-                "were given beside the old ones."
-            )
-    write_originals(workspace, name, draft.originals)
-    if change != "unchanged":
-        write_sample(workspace, draft.sample)
-    # A manifest that records no encoding is not rewritten only to add one.
-    elif draft.earlier_manifest != replace(manifest, encoding=None):
-        change = "updated" if write_sample(workspace, draft.sample) else "unchanged"
-    record_benchmark(workspace, name, draft.recipe, draft.view)
-    if change == "replaced":
-        warn(f"{name}: replaced the earlier sample, which was neither pushed nor rated.")
-    return change
 
 
 def _summary(workspace: Workspace, config: Config, draft: Draft, change: str) -> SampledBenchmark:

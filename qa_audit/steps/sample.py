@@ -213,12 +213,12 @@ def sample(
         descriptions: dict[str, dict[str, str | bool | None]] = {
             benchmark: {
                 "construction": construction,
-                "title": title,
+                "title": title or _title_of_its_set(benchmark, recipe, settings),
                 "language": languages.get(benchmark),
                 "pilot": pilot,
             }
             for group in groups
-            for benchmark in group
+            for benchmark, recipe in group.items()
         }
         space = Workspace.open_or_create(workspace)
         benchmarks = _store_all(space, draft_groups, descriptions, errors)
@@ -241,6 +241,15 @@ def _check_description(
             fix="Name the benchmarks or the sources that you mean.",
         )
     check_title(title)
+
+
+def _title_of_its_set(name: str, recipe: Recipe, config: Config) -> str | None:
+    """Return the title that a new language takes from the other languages of its parallel set."""
+    if name in config.benchmarks or not recipe.parallel_set:
+        return None
+    members = config.parallel_members(recipe.parallel_set)
+    titles = {config.benchmarks[member].title for member in members}
+    return titles.pop() if len(titles) == 1 else None
 
 
 def _store_all(

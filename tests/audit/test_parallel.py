@@ -113,6 +113,32 @@ def test_an_empty_row_of_a_table_keeps_its_place():
     assert cli("import", "rated.csv", "--name", "de", code=2).refused("source_row")
 
 
+def one_file(empty_row):
+    body = [
+        empty_row(language) if n == empty else [language, f"{language} {n}?", n]
+        for language, empty in (("de", 3), ("ar", 20))
+        for n in range(30)
+    ]
+    return write_csv("all.csv", [["language", "question", "answer"], *body])
+
+
+def test_an_empty_row_in_a_file_of_several_languages_stops_matching_by_row():
+    run = cli("sample", one_file(lambda _: ["", "", ""]), "--parallel", "row", "--all", code=2)
+    assert run.refused("An empty row has no language", "row 3 (from 0)")
+
+
+def test_a_row_with_only_its_language_is_a_missing_item():
+    cli("sample", one_file(lambda language: [language, "", ""]), "--parallel", "row", "--all")
+    expected = [str(n) for n in range(30) if n not in (3, 20)]
+    assert values("all-de", "answer") == values("all-ar", "answer") == expected
+
+
+def test_a_language_that_joins_later_takes_the_title_of_its_set():
+    cli("sample", version("de"), version("ar"), "--parallel", "id", "--title", "Quiz")
+    cli("sample", "quiz_de", version("is"), "--parallel", "id")
+    assert Path("qa-audit.toml").read_text().count('title = "Quiz"') == 3
+
+
 def test_the_key_can_have_another_name_in_the_original():
     write_jsonl("en.jsonl", [{"qid": f"q{n}", "text": "x"} for n in range(99, -1, -1)])
     command = ["sample", version("de"), "--original", "en.jsonl", "--parallel", "id"]

@@ -9,7 +9,7 @@ from pathlib import Path
 from qa_audit.audit.sources import Identity, open_source
 from qa_audit.model.conditions import Condition
 from qa_audit.model.errors import InputError, Suggestion, count, listing
-from qa_audit.model.fields import ABSENT, as_text, lookup, stratum_of
+from qa_audit.model.fields import ABSENT, as_text, is_empty, lookup, stratum_of
 from qa_audit.model.items import Fields, Manifest
 from qa_audit.model.notices import progress, warn
 from qa_audit.readers.benchmarks.source import Source
@@ -104,14 +104,15 @@ def _scan(versions: Sequence[Version], key_paths: Sequence[str]) -> None:
         language = as_text(lookup(fields, language_column)) if language_column else None
         for version, conditions in readers.get(language, ()):
             if all(test.holds(lookup(fields, test.path), row) for test in conditions):
-                version.add(_key_of(fields, key_paths) if key_paths else str(version.own_rows), row)
+                key = _key_of(fields, key_paths) if key_paths else str(version.own_rows)
+                version.add("" if _holds_only(fields, language_column) else key, row)
                 if version.recipe.stratify:
                     version.stratum_by_row[row] = stratum_of(fields, version.recipe.stratify)
             version.own_rows += 1
     if total and missing_paths:
-        key = versions[0].recipe.parallel
+        typed_key = versions[0].recipe.parallel
         suggestions = [
-            Suggestion(f"If this file calls it {column}", ["--parallel", f"{key}/{column}"])
+            Suggestion(f"If this file calls it {column}", ["--parallel", f"{typed_key}/{column}"])
             for column in columns
             if len(key_paths) == 1 and plain_name(column).endswith(("id", "idx"))
         ]
@@ -131,6 +132,13 @@ def _scan(versions: Sequence[Version], key_paths: Sequence[str]) -> None:
                 place=source.place,
                 fix="Check that this is the right file, and check the spelling of any condition.",
             )
+
+
+def _holds_only(fields: Fields, language_column: str | None) -> bool:
+    """Return whether a row names its language and has nothing else."""
+    if language_column is None:
+        return False
+    return all(is_empty(value) for column, value in fields.items() if column != language_column)
 
 
 def _language_value(version: Version, conditions: Sequence[Condition]) -> str:
@@ -166,6 +174,14 @@ def _key_of(fields: Fields, paths: Sequence[str]) -> str:
 
 def _align_rows(versions: Sequence[Version]) -> None:
     """Check that rows can be matched by position. An empty line or row keeps its place."""
+    for version, *_ in by_source(versions):
+        if version.recipe.language_column and (gaps := _gaps([0, *version.source.line_numbers()])):
+            raise InputError(
+                "An empty row has no language, so the rows after it cannot be matched by position.",
+                place=f"{version.source.place}, above row {gaps[0]} (from 0)",
+                fix="If the row stands for an item, write its language in it. If not, delete it. "
+                "Or give --parallel a column that identifies an item.",
+            )
     lines = [[] if v.recipe.language_column else v.source.line_numbers() for v in versions]
     if all(lines) and len({numbers[-1] for numbers in lines}) == 1:
         for version, numbers in zip(versions, lines, strict=True):

@@ -103,8 +103,8 @@ class Batch:
                 if set(items) - set(rated.get(rater, ()))
             ]:
                 note(
-                    f"{self.name}: the workbooks that {listing(in_workbooks)} have now still hold "
-                    "the old text. `qa-audit push --sheets` writes new ones to send in their place."
+                    f"{self.name}: the workbooks that were sent to {listing(in_workbooks)} hold "
+                    "the old text. Send them new ones, which are written by a push with --sheets."
                 )
             self._record_rated_under(hashes[-1], rated)
         hashes.append(current_hash)

@@ -207,6 +207,9 @@ def sample(
     if _has_a_server(workspace):
         say("Next: `qa-audit push`.")
         return
+    if _has_a_team(workspace):
+        say("Next: `qa-audit status` says what is left to do.")
+        return
     say("Next: `qa-audit server start`, then `qa-audit push --annotator EMAIL --annotator EMAIL`.")
     say("To work in spreadsheets, with no server: `qa-audit push --sheets --annotator NAME`.")
 
@@ -218,6 +221,13 @@ def _without_a_team(workspace: Path | None) -> str | None:
 
     space = Workspace.open(workspace)
     return next(iter(benchmarks_without_speakers(space, read_config(space))), None)
+
+
+def _has_a_team(workspace: Path | None) -> bool:
+    from qa_audit.workspace.config import read_config
+    from qa_audit.workspace.paths import Workspace
+
+    return bool(read_config(Workspace.open(workspace)).all_annotators)
 
 
 def _has_a_server(workspace: Path | None) -> bool:

@@ -78,9 +78,9 @@ def import_ratings(
         name: The benchmark that was rated. By default, the sample that has these items, or else
             the name of the file or the sheet.
         construction: How the benchmark was made: "native", "adapted", "human-translated",
+            "machine-translated" or "synthetic".
         title: A short name for tables and figures.
         language: The language of the rated items, such as "de".
-            "machine-translated" or "synthetic".
         labels: The labels, from worst to best. By default, those of the workspace or the file.
         metric: Give "nominal" to accept labels that have no order.
         sheet: The sheets of a workbook to read, as names or as patterns such as "arc*".
@@ -189,6 +189,7 @@ def _append(workspace: Workspace, name: str, entries: Sequence[Entry]) -> None:
     if practice:
         note(
             f"{name}: {count(len(practice), 'answer')} to practice items, which are not ratings. "
+            "The counts of what was read include them, but no result does. "
             "Run `qa-audit push --sheets` to give people the right answers and their work."
         )
 

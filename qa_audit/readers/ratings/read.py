@@ -46,7 +46,9 @@ def read_ratings(sources: Sequence[Path] | pd.DataFrame, options: ReadOptions) -
         benchmarks = _read_files(_distinct_files(sources, keep_copies=False), options)
     benchmarks = _check_scales(benchmarks, options)
     _note_totals(benchmarks)
-    have_one_rater = all(len(ratings.raters) == 1 for ratings in benchmarks)
+    have_one_rater = all(
+        len(ratings.raters) == 1 and not ratings.named_in_file for ratings in benchmarks
+    )
     if len(benchmarks) > 1 and len(sources) > 1 and have_one_rater:
         warn(
             "Each file was read as a separate benchmark with one rater. If the files are raters "

@@ -87,7 +87,9 @@ def overall_table(results: Results) -> Table:
     )
     rated = [row for row in results.benchmarks if row.items]
     if undefined := [row.shown_name for row in rated if row.alpha.value is None]:
-        caption += f" α is undefined for {join_words(undefined)}, and is the mean of the others."
+        caption += f" α is undefined for {join_words(undefined)}."
+        if len(undefined) < len(rated):
+            caption += " The mean is that of the others."
     if unfinished := [row.shown_name for row in rated if row.unfinished]:
         caption += f" Unfinished: {', '.join(unfinished)}."
     rows = [results.overall] if results.overall else []

@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from qa_audit.model.errors import InputError, count
+from qa_audit.model.fields import as_text
 from qa_audit.model.items import ATTACHED_LABEL, Fields
 from qa_audit.readers.benchmarks.source import RowChanges, Source
 from qa_audit.readers.files.text import TextFile, without_gz
-from qa_audit.readers.tables.copy import copy_lines
+from qa_audit.readers.tables.copy import copy_lines, one_line
 
 
 class SourceWithAnswers(Source):
@@ -47,8 +48,18 @@ class SourceWithAnswers(Source):
 
     def write_copy(self, changes: RowChanges, target: Path) -> None:
         """Write the items to `target`, and their answers to a file beside it."""
-        self._source.write_copy(changes, target)
-        copy_lines(self._file, {row + 1 for row in changes.removed}, self.answers_target(target))
+        own_edits = {
+            row: {name: value for name, value in edits.items() if name != ATTACHED_LABEL}
+            for row, edits in changes.edited.items()
+        }
+        self._source.write_copy(RowChanges(changes.removed, own_edits), target)
+        new_lines = {
+            row + 1: [one_line(as_text(edits[ATTACHED_LABEL]))]
+            for row, edits in changes.edited.items()
+            if ATTACHED_LABEL in edits
+        }
+        removed_lines = {row + 1 for row in changes.removed}
+        copy_lines(self._file, removed_lines, self.answers_target(target), new_lines)
 
     def copy_suffix(self, source_suffix: str) -> str:
         return self._source.copy_suffix(source_suffix)

@@ -9,7 +9,7 @@ from qa_audit.model.items import Fields
 from qa_audit.readers.benchmarks.format import BenchmarkFile, Format
 from qa_audit.readers.benchmarks.source import RowChanges, Source
 from qa_audit.readers.files.text import TextFile, format_suffix
-from qa_audit.readers.tables.copy import copy_lines
+from qa_audit.readers.tables.copy import copy_lines, one_line, unwritable
 from qa_audit.readers.tables.delimited import HEAD_CHARACTERS, head_rows, sniff_dialect
 
 # Returns the item in a block's lines, or None if they do not have the parser's layout.
@@ -46,12 +46,29 @@ class BlockSource(Source):
 
     def write_copy(self, changes: RowChanges, target: Path) -> None:
         removed_lines: set[int] = set()
+        new_lines = {}
         for row, (first_line, lines) in enumerate(_blocks(self._file.lines())):
             if row in changes.removed:
                 # LogiQA has the empty line before each block, and other files have it after.
                 start = first_line - 1 if self._parse is _logiqa_item else first_line
                 removed_lines.update(range(start, start + len(lines) + 1))
-        copy_lines(self._file, removed_lines, target)
+            elif edits := changes.edited.get(row):
+                removed_lines.update(range(first_line, first_line + len(lines)))
+                new_lines[first_line + len(lines) - 1] = self._edited_lines(lines, edits)
+        copy_lines(self._file, removed_lines, target, new_lines)
+
+    def _edited_lines(self, lines: list[str], edits: Fields) -> list[str]:
+        old = self._parse(lines) or {}
+        new = old | edits
+        if self._parse is _plain_item:
+            new_lines: list[str] = new["text"].split("\n")
+        else:
+            # Each line ends with one value, and may begin with an option's letter or `ANSWER:`.
+            parts = zip(lines, _line_values(old), _line_values(new), strict=False)
+            new_lines = [line[: line.rindex(was)] + now for line, was, now in parts]
+        if self._parse(list(map(one_line, new_lines))) != new:
+            raise unwritable("\n".join(new_lines), "the block would no longer be read as this item")
+        return new_lines
 
 
 class LineSource(Source):
@@ -70,7 +87,8 @@ class LineSource(Source):
     def write_copy(self, changes: RowChanges, target: Path) -> None:
         numbers = self.line_numbers()
         removed_lines = {number for row, number in enumerate(numbers) if row in changes.removed}
-        copy_lines(self._file, removed_lines, target)
+        new_lines = {numbers[row]: [one_line(new["text"])] for row, new in changes.edited.items()}
+        copy_lines(self._file, removed_lines, target, new_lines)
 
 
 def _blocks(lines: Iterable[str]) -> Iterator[tuple[int, list[str]]]:
@@ -87,6 +105,14 @@ def _blocks(lines: Iterable[str]) -> Iterator[tuple[int, list[str]]]:
         first_line = number + 1
     if block:
         yield first_line, block
+
+
+def _line_values(item: Fields) -> list[str]:
+    """Return the values of an item of LogiQA, which has a context, or Aiken, in their order."""
+    asked = [item["question"], *item["options"].values()]
+    if "context" in item:
+        return [item["answer"], item["context"], *asked]
+    return [*asked, item["answer"]]
 
 
 def _plain_item(lines: list[str]) -> Fields:

@@ -10,10 +10,11 @@ from pathlib import Path
 from qa_audit.model.errors import InputError, count
 from qa_audit.model.items import Fields
 from qa_audit.readers.benchmarks import conllu
+from qa_audit.readers.benchmarks.conll_edits import edited_rows
 from qa_audit.readers.benchmarks.format import BenchmarkFile, Format
 from qa_audit.readers.benchmarks.source import RowChanges, Source
 from qa_audit.readers.files.text import TextFile, format_suffix
-from qa_audit.readers.tables.copy import copy_lines
+from qa_audit.readers.tables.copy import copy_lines, one_line
 
 SPAN_TAG = re.compile(r"O|[BIESLU]-\S+")
 _SUFFIXES = (".conll", ".conllu", ".iob", ".iob2", ".bio")
@@ -35,10 +36,31 @@ class ConllSource(Source):
 
     def write_copy(self, changes: RowChanges, target: Path) -> None:
         removed_lines: set[int] = set()
-        for row, (_, line_numbers) in enumerate(_sentences(self._file)):
+        edited = []
+        for row, (fields, line_numbers) in enumerate(_sentences(self._file)):
             if row in changes.removed:
                 removed_lines.update(line_numbers)
-        copy_lines(self._file, removed_lines, target)
+            elif row in changes.edited:
+                edited.append((fields, changes.edited[row], line_numbers))
+        wanted = {number for _, _, line_numbers in edited for number in line_numbers}
+        lines = {n: line for n, line in enumerate(self._file.lines(), 1) if n in wanted}
+        layout = _find_layout(self._file.head(_HEAD_CHARACTERS).splitlines())
+        new_lines: dict[int, list[str]] = {}
+        for fields, edits, line_numbers in edited:
+            rows: dict[int, list[str]] = {}
+            for number in line_numbers:
+                line = lines[number]
+                if conllu.TEXT_COMMENT.match(line) and not rows and "text" in edits:
+                    new_lines[number] = [one_line(f"# text = {edits['text']}")]
+                elif line.strip() and not layout.is_comment(line, starts_sentence=not rows):
+                    rows[number] = _cells(line)
+            separator = "\t" if layout.has_tabs else " "
+            for number, new_rows in edited_rows(rows, fields, edits, layout.is_numbered).items():
+                new_lines[number] = [separator.join(cells) for cells in new_rows]
+                if not new_rows:
+                    removed_lines.add(number)
+                    del new_lines[number]
+        copy_lines(self._file, removed_lines, target, new_lines)
 
 
 def _is_conll(file: BenchmarkFile) -> bool:

@@ -17,7 +17,7 @@ class DelimitedSource(TableSource):
         super().__init__(delimited_table(file.text, self._dialect, file.options), file.options)
 
     def write_copy(self, changes: RowChanges, target: Path) -> None:
-        copy_delimited(self._file, self._dialect, self.table_row_numbers(changes.removed), target)
+        copy_delimited(self._file, self._dialect, *self.table_changes(changes), target)
 
 
 FORMAT = Format(

@@ -1,8 +1,7 @@
 """The JSON format: one document that holds all the items."""
 
-import json
 from collections.abc import Iterable, Iterator
-from itertools import count, islice
+from itertools import islice
 from pathlib import Path
 from typing import IO, Any
 
@@ -12,7 +11,7 @@ from qa_audit.readers.benchmarks import passages, squad
 from qa_audit.readers.benchmarks.format import BenchmarkFile, Format
 from qa_audit.readers.benchmarks.json_cursor import Cursor, json_values
 from qa_audit.readers.benchmarks.json_object import OnePassageSource, is_one_passage, keyed_source
-from qa_audit.readers.benchmarks.jsonl import is_json, require_object
+from qa_audit.readers.benchmarks.jsonl import is_json, json_like, require_object
 from qa_audit.readers.benchmarks.source import RowChanges, Source
 from qa_audit.readers.files.text import TextFile
 from qa_audit.readers.tables.copy import open_copy
@@ -87,16 +86,16 @@ class _ListSource(Source):
                 yield value
 
     def write_copy(self, changes: RowChanges, target: Path) -> None:
-        is_kept = (row not in changes.removed for row in count())
+        edits = changes.by_row()
         with self._file.stream() as stream, open_copy(self._file, target) as output:
             cursor = Cursor(stream, self.place)
             if self._key is None:
-                _write_list(self._kept_items(cursor, is_kept), output)
+                _write_list(self._kept_items(cursor, edits), output)
             else:
-                self._copy_object(cursor, is_kept, output)
+                self._copy_object(cursor, edits, output)
             output.write("\n")
 
-    def _copy_object(self, cursor: Cursor, is_kept: Iterator[bool], output: IO[str]) -> None:
+    def _copy_object(self, cursor: Cursor, edits: Iterator[Fields | None], output: IO[str]) -> None:
         """Copy the top-level object. Only the list of items changes."""
         separator = "{"
         for _ in cursor.members("{", "}"):
@@ -108,24 +107,24 @@ class _ListSource(Source):
                 cursor.read_value()
                 output.write(cursor.value_text)
             elif key == self._key:
-                _write_list(self._kept_items(cursor, is_kept), output)
+                _write_list(self._kept_items(cursor, edits), output)
             else:
                 _write_list((text for _, text in _list_members(cursor)), output)
         output.write("\n}")
 
-    def _kept_items(self, cursor: Cursor, is_kept: Iterator[bool]) -> Iterator[str]:
+    def _kept_items(self, cursor: Cursor, edits: Iterator[Fields | None]) -> Iterator[str]:
         """Yield the text of each value that stays in the list at the cursor."""
         for value, text in _list_members(cursor):
-            kept = self._filter_value(value, is_kept)
-            if kept is value:
-                yield text
-            elif kept is not None:
-                yield json.dumps(kept, ensure_ascii=False)
+            for kept in self._revise(value, edits):
+                yield text if kept is value else json_like(text, kept)
 
-    def _filter_value(self, value: Any, is_kept: Iterator[bool]) -> Any:
+    def _revise(self, value: Any, edits: Iterator[Fields | None]) -> list[Any]:
         if squad.is_article(value):
-            return squad.filter_questions(value, is_kept)
-        return value if next(is_kept) else None
+            return squad.revise(value, edits)
+        own_edits = next(edits)
+        if own_edits is None:
+            return []
+        return [value | own_edits if own_edits else value]
 
 
 class _PassageListSource(_ListSource):
@@ -137,8 +136,8 @@ class _PassageListSource(_ListSource):
         for number, value in enumerate(_list_values(self._file, self._key), 1):
             yield from passages.question_rows(value, f"{self.place}, passage {number}")
 
-    def _filter_value(self, value: Any, is_kept: Iterator[bool]) -> Any:
-        return passages.filter_questions(value, is_kept)
+    def _revise(self, value: Any, edits: Iterator[Fields | None]) -> list[Any]:
+        return passages.revise(value, edits)
 
 
 class _BigBenchSource(_ListSource):

@@ -1,7 +1,7 @@
 """JSON documents that are one object, with no list of items to stream."""
 
 import json
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import count, islice
 from pathlib import Path
 from typing import Any
@@ -38,10 +38,10 @@ class OnePassageSource(Source):
 
     def write_copy(self, changes: RowChanges, target: Path) -> None:
         passage = _load(self._file)
-        kept = passages.filter_questions(passage, (row not in changes.removed for row in count()))
+        kept = passages.revise(passage, changes.by_row())
         with open_copy(self._file, target) as output:
             # An empty list is a file without items, which can be read with the other files.
-            json.dump([] if kept is None else kept, output, ensure_ascii=False)
+            json.dump(kept[0] if len(kept) == 1 else kept, output, ensure_ascii=False)
 
 
 def _load(file: TextFile) -> Any:
@@ -72,11 +72,15 @@ class _KeyedPassageSource(Source):
                 yield {"passage_id": key, **fields}
 
     def write_copy(self, changes: RowChanges, target: Path) -> None:
-        is_kept = (row not in changes.removed for row in count())
-        document = {}
-        for key, passage in _load(self._file).items():
-            if (kept := passages.filter_questions(passage, is_kept)) is not None:
-                document[key] = kept
+        edits = changes.by_row()
+        passage_by_key = _load(self._file)
+        document: dict[str, Any] = {}
+        for key, passage in passage_by_key.items():
+            for number, kept in enumerate(passages.revise(passage, edits, in_order=False)):
+                # A question whose passage was corrected needs a key of its own.
+                keys = (f"{key}-{ending}" for ending in count(2)) if number else iter([key])
+                free = (k for k in keys if k == key or k not in (*passage_by_key, *document))
+                document[next(free)] = kept
         with open_copy(self._file, target) as output:
             json.dump(document, output, ensure_ascii=False)
 
@@ -114,6 +118,7 @@ class _KeyedSource(Source):
         with self._file.stream() as stream:
             document: dict[str, Any] = json.load(stream)
         first = next(iter(document.values()))
+        _edit_in_place(document, changes.edited)
         if isinstance(first, list):
             for name, column in document.items():
                 document[name] = _without_rows(column, changes.removed)
@@ -125,6 +130,20 @@ class _KeyedSource(Source):
             document = dict(_without_rows(document.items(), changes.removed))
         with open_copy(self._file, target) as output:
             json.dump(document, output, ensure_ascii=False)
+
+
+def _edit_in_place(document: dict[str, Any], edited: Mapping[int, Fields]) -> None:
+    first = next(iter(document.values()))
+    has_columns = isinstance(first, list) or _are_row_numbers(first)
+    keys: list[Any] = list(
+        range(len(first)) if isinstance(first, list) else first if has_columns else document
+    )
+    for row, edits in edited.items():
+        for name, value in edits.items():
+            if has_columns:
+                document[name][keys[row]] = value
+            else:
+                document[keys[row]][name] = value
 
 
 def _are_row_numbers(keys: Iterable[str]) -> bool:

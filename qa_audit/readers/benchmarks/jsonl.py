@@ -72,6 +72,11 @@ def require_object(value: Any, place: str) -> Fields:
     return value
 
 
+def json_like(old_text: str, value: Any) -> str:
+    """Write a value in place of another. Letters outside ASCII are escaped if they were before."""
+    return json.dumps(value, ensure_ascii=old_text.isascii() and "\\u" in old_text)
+
+
 class JsonLinesSource(Source):
     """pyarrow checks and counts a large file. Python parses the rows, so no value changes type."""
 
@@ -88,9 +93,15 @@ class JsonLinesSource(Source):
 
     def write_copy(self, changes: RowChanges, target: Path) -> None:
         lines = enumerate(self._file.lines(), 1)
-        item_lines = (line_number for line_number, line in lines if not line.isspace())
-        removed_lines = {number for row, number in enumerate(item_lines) if row in changes.removed}
-        copy_lines(self._file, removed_lines, target)
+        item_lines = ((number, line) for number, line in lines if not line.isspace())
+        removed_lines = set()
+        new_lines = {}
+        for (number, line), edits in zip(item_lines, changes.by_row(), strict=False):
+            if edits is None:
+                removed_lines.add(number)
+            elif edits:
+                new_lines[number] = [json_like(line, json.loads(line) | edits)]
+        copy_lines(self._file, removed_lines, target, new_lines)
 
     def count(self) -> int:
         if self._file.is_large and self._file.encoding == UTF8:

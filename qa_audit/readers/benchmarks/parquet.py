@@ -4,13 +4,13 @@ pyarrow is slow to load, so it is imported only when a Parquet file is opened.
 """
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from itertools import count
 from pathlib import Path
 from typing import Any
 
 from qa_audit.model.errors import InputError
+from qa_audit.model.fields import as_text
 from qa_audit.model.items import Fields
 from qa_audit.model.notices import advance
 from qa_audit.readers.benchmarks import passages
@@ -22,6 +22,7 @@ from qa_audit.readers.benchmarks.source import (
     rows_in_block,
 )
 from qa_audit.readers.files.text import first_bytes
+from qa_audit.readers.tables.copy import unwritable
 
 BATCH_ROWS = 4096
 
@@ -35,8 +36,31 @@ def write_parquet(batches: Iterable[Any], schema: Any, changes: RowChanges, targ
     with target.open("wb") as file, pq.ParquetWriter(file, schema) as writer:
         for batch in batches:
             is_kept = [row not in changes.removed for row in range(start, start + len(batch))]
-            writer.write(batch.filter(pa.array(is_kept, pa.bool_())))
+            edited = _with_edits(batch, changes.for_block(start, len(batch)).edited)
+            writer.write(edited.filter(pa.array(is_kept, pa.bool_())))
             start += len(batch)
+
+
+def _with_edits(batch: Any, edited: Mapping[int, Fields]) -> Any:
+    """Return a batch with new values. Only the columns that change pass through Python."""
+    import pyarrow as pa
+
+    if not edited:
+        return batch
+    table = batch if isinstance(batch, pa.Table) else pa.Table.from_batches([batch])
+    for name in {name for edits in edited.values() for name in edits}:
+        values = table[name].to_pylist()
+        new_values = {row: edits[name] for row, edits in edited.items() if name in edits}
+        column = table.schema.field(name)
+        for row, value in new_values.items():
+            try:
+                pa.array([value], column.type)
+            except (pa.ArrowException, OverflowError) as error:
+                raise unwritable(as_text(value), f"the column holds {column.type}") from error
+            values[row] = value
+        position = table.schema.get_field_index(name)
+        table = table.set_column(position, column, pa.array(values, column.type))
+    return table
 
 
 class ParquetSource(Source):
@@ -117,14 +141,14 @@ class PassageParquetSource(Source):
         import pyarrow as pa
         import pyarrow.parquet as pq
 
-        is_kept = (row not in changes.removed for row in count())
+        edits = changes.by_row()
         with (
             pq.ParquetFile(self.place) as file,
             pq.ParquetWriter(target, file.schema_arrow) as copy,
         ):
             for batch in file.iter_batches(BATCH_ROWS):
-                kept = (passages.filter_questions(row, is_kept) for row in batch.to_pylist())
-                copy.write(pa.Table.from_pylist(list(filter(None, kept)), file.schema_arrow))
+                kept = [new for row in batch.to_pylist() for new in passages.revise(row, edits)]
+                copy.write(pa.Table.from_pylist(kept, file.schema_arrow))
 
 
 def _open_parquet(file: BenchmarkFile) -> Source:

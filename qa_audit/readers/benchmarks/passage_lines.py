@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterator
-from itertools import count
 from pathlib import Path
 
 from qa_audit.model.items import Fields
@@ -10,7 +9,7 @@ from qa_audit.readers.benchmarks import jsonl, passages
 from qa_audit.readers.benchmarks.format import BenchmarkFile, Format
 from qa_audit.readers.benchmarks.source import RowChanges, Source
 from qa_audit.readers.files.text import TextFile
-from qa_audit.readers.tables.copy import open_copy
+from qa_audit.readers.tables.copy import copy_lines
 
 
 class PassageLinesSource(Source):
@@ -27,20 +26,19 @@ class PassageLinesSource(Source):
             yield from passages.question_rows(value, f"{self.place}, passage {number}")
 
     def write_copy(self, changes: RowChanges, target: Path) -> None:
-        is_kept = (row not in changes.removed for row in count())
-        with open_copy(self._file, target) as output:
-            for line in self._file.lines():
-                output.write(line if line.isspace() else _filter_line(line, is_kept))
-
-
-def _filter_line(line: str, is_kept: Iterator[bool]) -> str:
-    passage = json.loads(line)
-    kept = passages.filter_questions(passage, is_kept)
-    if kept is passage:
-        return line
-    if kept is None:
-        return ""
-    return json.dumps(kept, ensure_ascii=False) + line[len(line.rstrip()) :]
+        edits = changes.by_row()
+        new_lines = {}
+        removed_lines = set()
+        for number, line in enumerate(self._file.lines(), 1):
+            if line.isspace():
+                continue
+            passage = json.loads(line)
+            kept = passages.revise(passage, edits)
+            if not kept:
+                removed_lines.add(number)
+            elif kept[0] is not passage:
+                new_lines[number] = [jsonl.json_like(line, value) for value in kept]
+        copy_lines(self._file, removed_lines, target, new_lines)
 
 
 def _holds_passages(file: BenchmarkFile) -> bool:

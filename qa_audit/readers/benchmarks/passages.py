@@ -9,7 +9,8 @@ A passage has one of these shapes:
 """
 
 from collections.abc import Iterable, Iterator
-from itertools import compress, islice
+from itertools import groupby, islice
+from operator import itemgetter
 from typing import Any
 
 from qa_audit.model.errors import InputError, count
@@ -80,26 +81,57 @@ def _has_no_item(value: Fields) -> bool:
     return value.keys() == {"header"} or (not is_item and [] in value.values())
 
 
-def filter_questions(value: Any, is_kept: Iterator[bool]) -> Any:
-    """Return a value without some of its items. `is_kept` gives one answer for each item.
+def revise(value: Any, changes: Iterator[Fields | None], *, in_order: bool = True) -> list[Any]:
+    """Return what takes a value's place. `changes` gives each item's edits, or None to remove it.
 
-    A value that loses its last item gives None. One that loses nothing is returned as the same
-    object.
+    A question whose passage is corrected gets a passage of its own, so that the other questions
+    stay as they were. Unless `in_order`, those stay together and come first. A value without
+    changes is returned as the same object.
     """
     if isinstance(value, dict) and squad.is_article(value):
-        return squad.filter_questions(value, is_kept)
-    flags = [next(is_kept) for _ in question_rows(value, "")]
-    if all(flags):
-        return value
-    if not any(flags):
-        return None
+        return squad.revise(value, changes)
+    all_edits = [next(changes) for _ in question_rows(value, "")]
+    if all(edits == {} for edits in all_edits):
+        return [value]
+    questions = _questions(value)
+    if questions is None:
+        return [value | edits for edits in all_edits if edits is not None]
+    pairs = zip(questions, all_edits, strict=True)
+    kept = [squad.split_edits(question, edits) for question, edits in pairs if edits is not None]
+    if not in_order:
+        kept.sort(key=lambda pair: bool(pair[1]))
+    return [
+        _rebuilt(value, [question for question, _ in group], shared_edits)
+        for shared_edits, group in groupby(kept, key=itemgetter(1))
+    ]
+
+
+def _questions(value: Any) -> list[Fields] | None:
+    """Return each question's own fields, or None if the value is a lone question."""
     if _is_dialogue(value):
-        return [value[0], list(compress(value[1], flags)), *value[2:]]
+        return list(value[1])
     if _has_parallel_lists(value):
-        lists = {name: list(compress(value[name], flags)) for name in _parallel_names(value)}
-        return {**value, **lists}
+        return _parallel_questions(value)
     path = _list_path(value)
-    return _replace_list(value, path, list(compress(_list_at(value, path), flags)))
+    return _list_at(value, path) if path else None
+
+
+def _rebuilt(value: Any, questions: list[Fields], edits: Fields) -> Any:
+    """Return a passage with other questions, and with these edits of its own fields."""
+    if _is_dialogue(value):
+        lines = edits["context"].split("\n") if "context" in edits else value[0]
+        return [lines, questions, *(edits.get("passage_id", old) for old in value[2:])]
+    edits = {n if n in value else n.removeprefix("passage_"): new for n, new in edits.items()}
+    if not _has_parallel_lists(value):
+        return _replace_list(value | edits, _list_path(value), questions)
+    names = [name for name in _parallel_names(value) if name != "questions"]
+    lists = {name: [question[_PARALLEL_LISTS[name]] for question in questions] for name in names}
+    if isinstance(value["questions"][0], dict):
+        in_lists = {_PARALLEL_LISTS[name] for name in names}
+        texts = [{n: v for n, v in question.items() if n not in in_lists} for question in questions]
+    else:
+        texts = [question["question"] for question in questions]
+    return value | edits | lists | {"questions": texts}
 
 
 def _is_squad_article(value: Fields) -> bool:
@@ -220,8 +252,14 @@ def _parallel_rows(value: Fields, place: str) -> Iterator[Fields]:
                 fix="Give that list one member for each question.",
             )
     passage = {name: member for name, member in value.items() if name not in names}
-    questions = [{_PARALLEL_LISTS[name]: value[name][at] for name in names} for at in range(size)]
+    return _with_passage(passage, _parallel_questions(value), place)
+
+
+def _parallel_questions(value: Fields) -> list[Fields]:
+    names = _parallel_names(value)
+    positions = range(len(value["questions"]))
+    questions = [{_PARALLEL_LISTS[name]: value[name][at] for name in names} for at in positions]
     for question in questions:
         if isinstance(question["question"], dict):
             question.update(question.pop("question"))
-    return _with_passage(passage, questions, place)
+    return questions

@@ -104,6 +104,13 @@ def content_hash(files: Sequence[Path]) -> str:
     return _joined_hash(hashes)
 
 
+def copy_hash(path: Path) -> str:
+    """Return the hash of a file, or of all the files in a folder, as a sample of it records it."""
+    return content_hash(
+        sorted(visible_files(path), key=_natural_order) if path.is_dir() else [path]
+    )
+
+
 def has_content_hash(files: Sequence[Path], recorded_hash: str) -> bool:
     """Return whether the files have this hash, either as they are or with other line ends."""
     if content_hash(files) == recorded_hash:

@@ -4,10 +4,10 @@ import base64
 import math
 from abc import ABC, abstractmethod
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import date, time
-from itertools import islice
+from itertools import count, islice
 from pathlib import Path
 from typing import Any
 
@@ -21,12 +21,20 @@ class RowChanges:
     """How a copy differs from its source. Rows are numbered from 0, in the order of `rows()`."""
 
     removed: frozenset[int]
+    # For each corrected row: the columns that change, with their new values.
+    edited: Mapping[int, Fields] = field(default_factory=dict)
 
     def for_block(self, start: int, size: int) -> "RowChanges":
         """Return the changes to `size` rows from row `start`, with those rows numbered from 0."""
+        rows = range(start, start + size)
         return RowChanges(
-            removed=frozenset(row - start for row in self.removed if start <= row < start + size)
+            removed=frozenset(row - start for row in self.removed if row in rows),
+            edited={row - start: edits for row, edits in self.edited.items() if row in rows},
         )
+
+    def by_row(self) -> Iterator[Fields | None]:
+        """Yield, without end, each row's edits, which may be empty, or None for a removed row."""
+        return (None if row in self.removed else self.edited.get(row, {}) for row in count())
 
 
 class Source(ABC):

@@ -1,18 +1,19 @@
 """Turning a table's rows into a benchmark's rows. Delimited text and workbooks share this."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from string import ascii_uppercase
 from typing import Any
 
 import numpy as np
 
 from qa_audit.model.errors import InputError, count, listing
+from qa_audit.model.fields import as_text
 from qa_audit.model.file_options import FileOptions
 from qa_audit.model.items import Fields
 from qa_audit.model.notices import note
 from qa_audit.model.scale import as_number
-from qa_audit.readers.benchmarks.source import Source, rows_in_block
+from qa_audit.readers.benchmarks.source import RowChanges, Source, rows_in_block
 from qa_audit.readers.tables.arrow import Irregular, as_integers
 from qa_audit.readers.tables.headers import has_header, is_annotation, is_repeated_header
 from qa_audit.readers.tables.table import NumberedRow, RawTable
@@ -49,9 +50,20 @@ class TableSource(Source):
         rows_above = self._table.head[0][0] if self._header is not None else self._skipped_rows
         return [number - rows_above for number, _ in self._item_rows()]
 
-    def table_row_numbers(self, rows: Collection[int]) -> set[int]:
-        """Return the numbers that a spreadsheet shows for these rows of the benchmark."""
-        return {number for index, (number, _) in enumerate(self._item_rows()) if index in rows}
+    def table_changes(self, changes: RowChanges) -> tuple[set[int], dict[int, dict[int, str]]]:
+        """Return the removed rows and the new cells, in rows numbered as a spreadsheet shows them.
+
+        A cell is numbered from 0, at the table's first column.
+        """
+        names = [name or f"column_{position}" for position, name in enumerate(self._names, 1)]
+        removed_rows = set()
+        new_cells = {}
+        for (number, _), edits in zip(self._item_rows(), changes.by_row(), strict=False):
+            if edits is None:
+                removed_rows.add(number)
+            elif edits:
+                new_cells[number] = {names.index(name): as_text(edits[name]) for name in edits}
+        return removed_rows, new_cells
 
     def count(self) -> int:
         if self._bulk is None:

@@ -22,7 +22,7 @@ class WorkbookSource(TableSource):
         self._sheet = table.name
 
     def write_copy(self, changes: RowChanges, target: Path) -> None:
-        copy_workbook(self._path, self._sheet, self.table_row_numbers(changes.removed), target)
+        copy_workbook(self._path, self._sheet, *self.table_changes(changes), target)
 
     def copy_suffix(self, source_suffix: str) -> str:
         # The old XLS format can be read, but not written.

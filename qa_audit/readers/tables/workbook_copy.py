@@ -1,4 +1,4 @@
-"""Copying a workbook without some rows. Values and their types stay; formulas and styles go."""
+"""Copying a workbook with some changes. Values and their types stay; formulas and styles go."""
 
 import re
 import zipfile
@@ -9,6 +9,7 @@ from typing import Any
 from xml.sax.saxutils import escape, quoteattr
 
 from qa_audit.model.errors import InputError
+from qa_audit.model.scale import as_number
 from qa_audit.readers.tables.workbook import worksheets
 
 Rows = Sequence[Sequence[Any]]
@@ -26,12 +27,26 @@ _XLSX_TIME_FORMATS = {
 }
 
 
-def copy_workbook(path: Path, sheet_name: str, removed_rows: Collection[int], target: Path) -> None:
-    """Copy a workbook without some rows of one sheet, which are numbered from 1.
+def copy_workbook(
+    path: Path,
+    sheet_name: str,
+    removed_rows: Collection[int],
+    new_cells: Mapping[int, Mapping[int, str]],
+    target: Path,
+) -> None:
+    """Copy a workbook with changes to one sheet. Rows are numbered from 1, and cells from 0.
 
     The copy is ODS if the name of `target` ends in .ods, and XLSX otherwise.
     """
-    sheets = {name: sheet.to_python(skip_empty_area=False) for name, sheet in worksheets(path)}
+    sheets = {}
+    for name, sheet in worksheets(path):
+        sheets[name] = rows = sheet.to_python(skip_empty_area=False)
+        for number, cells in new_cells.items() if name == sheet_name else ():
+            row = rows[number - 1]
+            for position, text in cells.items():
+                # The table starts at the sheet's first column that has a value.
+                column = sheet.start[1] + position
+                row[column] = _in_type_of(row[column], text)
     sheets[sheet_name] = [
         row for number, row in enumerate(sheets[sheet_name], 1) if number not in removed_rows
     ]
@@ -40,6 +55,15 @@ def copy_workbook(path: Path, sheet_name: str, removed_rows: Collection[int], ta
     else:
         _check_fits_xlsx(sheets, path)
         _write_xlsx(sheets, target)
+
+
+def _in_type_of(old: Any, text: str) -> Any:
+    """Return a cell's new text as a number or as true or false, if its old value was one."""
+    if isinstance(old, bool):
+        return {"true": True, "false": False}.get(text.lower(), text)
+    number = as_number(text)
+    is_plain_number = number is not None and text in (repr(number), f"{number:.0f}")
+    return number if isinstance(old, int | float) and is_plain_number else text
 
 
 def _check_fits_xlsx(sheets: Mapping[str, Rows], path: Path) -> None:

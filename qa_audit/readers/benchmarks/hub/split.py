@@ -112,7 +112,15 @@ class _Split(Source):
             schema = self._with_classes(table.schema)
             write_parquet(table.to_batches(BATCH_ROWS), schema, changes, target)
         else:
-            self._source.write_copy(changes, target)
+            self._source.write_copy(self._in_files_names(changes), target)
+
+    def _in_files_names(self, changes: RowChanges) -> RowChanges:
+        names = dict(zip(self._column_names, self._source.columns or (), strict=False))
+        edited = {
+            row: {names.get(name, name): value for name, value in edits.items()}
+            for row, edits in changes.edited.items()
+        }
+        return RowChanges(changes.removed, edited)
 
     def _as_declared(self, fields: Fields) -> Fields:
         if len(self._column_names) == len(fields) > 0:

@@ -1,6 +1,6 @@
 """The records of what an audit's flawed items do to models' scores and ranks."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from qa_audit.model.estimate import Estimate
@@ -43,6 +43,8 @@ class ModelScores:
     keep: list[str]
     resamples: int
     seed: int
+    # As `counts`, but against the corrected key, and by the key of each verified correction.
+    rescored: dict[str, list[list[float]]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -59,6 +61,9 @@ class ModelImpact:
     change: Estimate
     rank_all: int
     rank_valid: int | None
+    # On the valid items and those whose key was corrected. None if no item was rescored.
+    corrected: Estimate | None = None
+    rank_corrected: int | None = None
 
 
 @dataclass(frozen=True)
@@ -124,3 +129,10 @@ class Impact(Record):
     conclusion: str
     resamples: int
     seed: int
+    # Whether the items are weighted, because the sample favours suspects.
+    weighted: bool = field(default=False, kw_only=True)
+    # Of the corrected items: those whose predictions were marked against a new key, those with a
+    # new key but no predictions to mark, and those whose wording or options have changed.
+    rescored_items: int = field(default=0, kw_only=True)
+    unmarked_items: int = field(default=0, kw_only=True)
+    reworded_items: int = field(default=0, kw_only=True)

@@ -101,6 +101,10 @@ class Manifest:
     keys: list[str] = field(default_factory=list)
     # Where the original is and what identifies its content, as in `source`.
     original: dict[str, str | None] = field(default_factory=dict)
+    # Of a sample that favours suspects: what they were ranked by, and each item's stratum in the
+    # order drawn. `strata` has the strata's sizes.
+    signal: str | None = None
+    item_strata: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)

@@ -50,6 +50,8 @@ class Entry:
     amended_at: str | None = None
     # Of a rating from one of our workbooks: the start of the hash of the guidelines in it.
     guidelines: str | None = None
+    # Of a correction: the name and the text of each box.
+    edits: tuple[tuple[str, ...], ...] = ()
 
     @property
     def time(self) -> datetime:
@@ -113,7 +115,7 @@ def recency(entry: Entry) -> tuple[object, ...]:
         (entry.origin, entry.label or "", entry.comment, entry.errors, entry.seconds or 0),
         (entry.at, entry.reason or "", entry.file or "", entry.seconds is None),
         (entry.amended_at or "", entry.deleted_at or "", entry.file_size or 0, entry.text or ""),
-        entry.guidelines or "",
+        (entry.guidelines or "", entry.edits),
     )
 
 

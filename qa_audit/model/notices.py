@@ -1,6 +1,9 @@
 """Messages that a step gives while it works. They go to the `qa_audit` logger."""
 
 import logging
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 LOGGER = logging.getLogger("qa_audit")
 PROGRESS = logging.INFO - 5
@@ -23,3 +26,18 @@ def note(message: str) -> None:
 
 def warn(message: str) -> None:
     LOGGER.warning("%s", message)
+
+
+@contextmanager
+def silenced() -> Iterator[None]:
+    """Drop this thread's messages inside the block, for work that repeats what was reported."""
+    thread = threading.get_ident()
+
+    def is_from_another_thread(record: logging.LogRecord) -> bool:
+        return record.thread != thread
+
+    LOGGER.addFilter(is_from_another_thread)
+    try:
+        yield
+    finally:
+        LOGGER.removeFilter(is_from_another_thread)

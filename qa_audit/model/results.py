@@ -9,6 +9,8 @@ from qa_audit.model.errors import InputError
 from qa_audit.model.estimate import Estimate
 from qa_audit.model.impact import Impact
 from qa_audit.model.record import Record
+from qa_audit.model.release import Release
+from qa_audit.model.suspects import SignalQuality
 
 
 class AgreementMetric(StrEnum):
@@ -274,6 +276,10 @@ class BenchmarkResult:
     error_agreement: tuple[ErrorAgreement, ...] = ()
     # The versions of the guidelines that the ratings followed, oldest first.
     guidelines: tuple[GuidelinesVersion, ...] = ()
+    # None unless the sample favours suspects.
+    suspects: SignalQuality | None = None
+    # None until `clean` has written a copy.
+    release: Release | None = None
 
     @property
     def shown_name(self) -> str:

@@ -70,6 +70,7 @@ class ViewSpec:
         answer_start: The offset of each answer in the context.
         keys: How the answer key names the correct option.
         show: Other fields to show. Any field that is named nowhere is folded away.
+        hide: Fields that annotators never see, not even folded away.
         lists: The columns whose lists or dicts are written as text, as in a CSV file.
     """
 
@@ -86,6 +87,7 @@ class ViewSpec:
     keys: KeyStyle | None = None
     show: tuple[str, ...] = ()
     lists: tuple[str, ...] = ()
+    hide: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         # Settings and command-line options arrive as plain strings.
@@ -114,7 +116,11 @@ class ViewSpec:
 
 @dataclass(frozen=True)
 class Passage:
-    """Running text. `role` is context, main, answer or detail; `marks` are highlighted spans."""
+    """Running text, in which `marks` are highlighted spans.
+
+    `role` is context, main, answer, detail or heading. The two sides of a change have the roles
+    before and after.
+    """
 
     title: str
     text: str

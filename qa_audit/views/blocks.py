@@ -84,7 +84,8 @@ class BlockBuilder:
 
     def folded_blocks(self) -> Iterator[Block]:
         """Yield the fields that the view spec does not name."""
-        return self.detail_blocks(tuple(unused_paths(self.fields, self.layout.paths)))
+        named_paths = self.layout.paths + self.layout.hide
+        return self.detail_blocks(tuple(unused_paths(self.fields, named_paths)))
 
     def _field_blocks(self, paths: tuple[str, ...], *, title: str, role: str) -> Iterator[Block]:
         """Yield a single field under `title`, or each of several fields under its own name."""

@@ -17,6 +17,8 @@ def view_spec_fault(layout: ViewSpec, rows: Sequence[Fields]) -> str | None:
     for path in layout.paths:
         if all(lookup(row, path) is ABSENT for row in rows):
             return f"No item has a field {path!r}. The columns are {listing(rows[0], 30)}."
+    if both := [path for path in layout.hide if path in layout.paths]:
+        return f"The view both shows and hides {listing(both)}."
     if layout.keys == KeyStyle.LABELS and layout.option_labels is None:
         return 'A view with keys = "labels" needs `option_labels`, but that setting is missing.'
     return None

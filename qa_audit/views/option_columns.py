@@ -29,6 +29,7 @@ _KEY_NAMES = (
     "correct_option",
     "gold",
     "gold_label",
+    "groundtruth_answer",
     "label",
     "correct",
     "target",

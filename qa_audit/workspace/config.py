@@ -10,6 +10,7 @@ from qa_audit.model.fields import as_text
 from qa_audit.model.languages import language_key, same_language
 from qa_audit.model.results import FAST_SECONDS, check_seed
 from qa_audit.model.scale import ErrorType, Scale
+from qa_audit.model.suspects import DEFAULT_ALLOCATION
 from qa_audit.model.view import ViewSpec
 from qa_audit.workspace.config_file import (
     BenchmarkTable,
@@ -49,6 +50,10 @@ class Benchmark:
     adjudicator: str | None = None
     # The share of this benchmark's practice items that a newcomer must label rightly.
     pass_mark: float | None = None
+    # Empty if the benchmark follows the workspace's.
+    allocation: tuple[float, ...] = ()
+    corrector: str | None = None
+    verifier: str | None = None
 
 
 @dataclass(frozen=True)
@@ -70,6 +75,7 @@ class Config:
     former_names: dict[str, str] = field(default_factory=dict)
     languages: dict[str, LanguageTable] = field(default_factory=dict)
     comparisons: tuple[tuple[str, ...], ...] = ()
+    allocation: tuple[float, ...] = DEFAULT_ALLOCATION
 
     @property
     def main_benchmarks(self) -> list[str]:
@@ -134,6 +140,12 @@ class Config:
         return tuple(dict.fromkeys(filter(None, names)))
 
     @property
+    def all_menders(self) -> tuple[str, ...]:
+        """Everyone who corrects items, or verifies corrections."""
+        pairs = ((each.corrector, each.verifier) for each in self.benchmarks.values())
+        return tuple(dict.fromkeys(filter(None, chain.from_iterable(pairs))))
+
+    @property
     def _team_tables(self) -> list[LanguageTable | Benchmark]:
         return [*self.languages.values(), *self.benchmarks.values()]
 
@@ -145,6 +157,12 @@ class Config:
         spelling, table = self.language_table(language)
         tables = {**self.languages, spelling or language: replace(table, **changes)}
         return replace(self, languages=tables)
+
+    def allocation_of(self, benchmark: str) -> tuple[float, ...]:
+        """Return each stratum's share of a sample of suspects. The benchmark may be a new one."""
+        own = self.benchmarks[benchmark].allocation if benchmark in self.benchmarks else ()
+        shares = own or self.allocation
+        return tuple(share / sum(shares) for share in shares)
 
     def design_of(self, benchmark: str) -> Design:
         """Return how a benchmark's sample is shared among the annotators."""
@@ -193,6 +211,7 @@ def read_config(workspace: Workspace) -> Config:
         fast_seconds=settings.fast_seconds,
         languages=settings.languages,
         comparisons=settings.comparisons,
+        allocation=tuple(settings.allocation or DEFAULT_ALLOCATION),
     )
     if len(set(map(language_key, config.languages))) < len(config.languages):
         raise InputError(
@@ -244,6 +263,9 @@ def _build_benchmark(table: BenchmarkTable) -> Benchmark:
         team=table.team,
         adjudicator=table.adjudicator,
         pass_mark=table.pass_mark,
+        allocation=tuple(table.allocation or ()),
+        corrector=table.corrector,
+        verifier=table.verifier,
     )
 
 

@@ -16,6 +16,7 @@ from qa_audit.model.catalogue import SETTINGS
 from qa_audit.model.errors import InputError, listing
 from qa_audit.model.results import CONSTRUCTIONS, DEFAULT_SEED, FAST_SECONDS
 from qa_audit.model.scale import DEFAULT_SCALE
+from qa_audit.model.suspects import STRATA
 from qa_audit.model.version import FORMAT
 from qa_audit.model.view import ViewSpec
 from qa_audit.workspace.git_files import check_no_conflict
@@ -34,6 +35,14 @@ T = TypeVar("T")
 _IS_CONSTRUCTION = Rule(f"one of {listing(CONSTRUCTIONS)}", lambda value: value in CONSTRUCTIONS)
 _NOT_NEGATIVE = Rule("a number, 0 or more", lambda value: 0 <= value < math.inf)
 _IS_SHARE = Rule("a share from 0 to 1, such as 0.8", lambda value: 0 <= value <= 1)
+_IS_ALLOCATION = Rule(
+    "three shares above 0 that sum to 1 or to 100, such as [30, 25, 45]",
+    lambda shares: (
+        len(shares) == len(STRATA)
+        and min(shares) > 0
+        and any(math.isclose(sum(shares), whole, rel_tol=0.02) for whole in (1, 100))
+    ),
+)
 _IS_PAIR = Rule("a list of two benchmarks", lambda value: len(value) == 2)
 
 
@@ -58,6 +67,8 @@ class Recipe:
     skip_rows: int | None = None
     item_per: str | None = None
     answers: str | None = None
+    # The models' results, or the table of scores, by which the suspect items are ranked.
+    suspects: tuple[str, ...] = ()
     # The benchmarks whose sampled items are not drawn again.
     exclude: tuple[str, ...] = ()
     # The columns that identify an item in every language, or `row`.
@@ -84,7 +95,10 @@ class BenchmarkTable(Recipe):
     pilot: bool = False
     team: tuple[str, ...] | None = None
     adjudicator: str | None = None
+    corrector: str | None = None
+    verifier: str | None = None
     pass_mark: Annotated[float | None, _IS_SHARE] = None
+    allocation: Annotated[list[float] | None, _IS_ALLOCATION] = None
     assignment: Design | None = None
     # The keys are the catalogue's columns. Any value is allowed, since it is read as a cell.
     about: dict[str, Any] = field(default_factory=dict)
@@ -121,6 +135,8 @@ class ConfigFile:
     adjudicator: str | None = None
     blind: bool = False
     fast_seconds: Annotated[float, _NOT_NEGATIVE] = FAST_SECONDS
+    # The shares of a sample of suspects that go to the top of the ranking, the next, and the rest.
+    allocation: Annotated[list[float] | None, _IS_ALLOCATION] = None
     # Each comparison that `compare` was asked for, as the names of its two benchmarks.
     comparisons: tuple[Annotated[tuple[str, ...], _IS_PAIR], ...] = ()
     assignment: Design = field(default_factory=Design)
@@ -203,7 +219,10 @@ def _unknown_setting_error(path: Path, setting: KeyPath, allowed: Sequence[str])
 
 def _wrong_value_error(path: Path, error: WrongValueError) -> InputError:
     *table, key = error.path
-    if isinstance(key, int):
+    if isinstance(key, int) and table[-1] == "allocation":
+        cause = f"The setting {table.pop()} holds {error.actual}."
+        fix = f"Make it {_IS_ALLOCATION.description}."
+    elif isinstance(key, int):
         cause = f"The setting {table.pop()} holds {error.actual}."
         fix = "Make it a list of texts in quotes."
     else:

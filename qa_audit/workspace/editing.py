@@ -64,9 +64,8 @@ def record_team(workspace: Workspace, before: Config, after: Config) -> None:
             table = document["benchmarks"][name]
             _update_design(table, before.benchmarks[name].design, benchmark.design)
             _update_names(table, "team", before.benchmarks[name].team, benchmark.team)
-            _update_table(
-                table, {"adjudicator": benchmark.adjudicator, "pass_mark": benchmark.pass_mark}
-            )
+            keys = ("adjudicator", "corrector", "verifier", "pass_mark")
+            _update_table(table, {key: getattr(benchmark, key) for key in keys})
         for language, people in after.languages.items():
             if "languages" not in document:
                 document.add(tomlkit.nl())

@@ -26,6 +26,7 @@ _CONFLICT_MARKER_IN_PROSE = re.compile(rb"^(<{7}|>{7}) ", re.MULTILINE)
 _KEEP_ONE_SIDE = "Keep one side with `git checkout --ours FILE` or `git checkout --theirs FILE`"
 _COMMAND_THAT_WRITES = {
     "screening.json": "screen",
+    "cleaned.json": "clean",
     "model-scores.json": "impact",
     ".catalogue.json": "coverage",
     "projects.json": "push",
@@ -75,7 +76,7 @@ def _how_to_resolve(path: Path) -> str:
     markers = "the lines that begin with <<<<<<<, |||||||, ======= and >>>>>>>"
     if command := _COMMAND_THAT_WRITES.get(path.name):
         return f"{_KEEP_ONE_SIDE}. Then run `qa-audit {command}`, which brings it up to date."
-    if path.name in ("manifest.json", "items.jsonl", "gold.jsonl"):
+    if path.name in ("manifest.json", "items.jsonl", "gold.jsonl", "suspects.json"):
         return (
             f"The two copies drew different items. {_KEEP_ONE_SIDE}. Choose the side that people "
             "have rated, and the same side for every file in this folder."

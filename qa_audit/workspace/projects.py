@@ -19,6 +19,12 @@ _OPTIONAL_KEYS = (
     "practice_answers",
     "qualified",
     "experienced",
+    "correctors",
+    "correction_projects",
+    "verifiers",
+    "verification_projects",
+    "boxes",
+    "other_workbooks",
 )
 
 
@@ -66,6 +72,15 @@ class PushState:
     # The people who passed, and those who had begun real work and so did not need to.
     qualified: list[str] = field(default_factory=list)
     experienced: list[str] = field(default_factory=list)
+    # The people who were given items to correct or to verify on a server, and their projects.
+    correctors: list[str] = field(default_factory=list)
+    correction_projects: list[ProjectRecord] = field(default_factory=list)
+    verifiers: list[str] = field(default_factory=list)
+    verification_projects: list[ProjectRecord] = field(default_factory=list)
+    # The boxes on the correctors' screen. A server leaves an emptied box out of its answer.
+    boxes: list[str] = field(default_factory=list)
+    # For each task but the verdict: what its last workbook held.
+    other_workbooks: dict[str, list[str]] = field(default_factory=dict)
 
 
 def read_push_state(workspace: Workspace, benchmark: str) -> PushState | None:
@@ -98,7 +113,8 @@ def was_pushed_to_a_server(workspace: Workspace) -> bool:
     for path in workspace.root.glob(f"projects/*/{PROJECTS}"):
         with suppress(InputError):
             state = read_record(path, PushState)
-            if state.projects or state.reviews or state.practice_projects:
+            projects = (state.projects, state.reviews, state.practice_projects)
+            if any((*projects, state.correction_projects, state.verification_projects)):
                 return True
     return False
 

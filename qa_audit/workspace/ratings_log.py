@@ -19,6 +19,9 @@ LOG = "ratings.jsonl"
 DECISIONS = "adjudications.jsonl"
 # So have newcomers' answers to practice items.
 PRACTICE_LOG = "practice.jsonl"
+# So have corrections of items, and the second person's answers to those.
+CORRECTIONS = "corrections.jsonl"
+VERIFICATIONS = "verifications.jsonl"
 # The files whose import added nothing, and so left no trace in the ratings log.
 _IMPORTS = "imports.jsonl"
 
@@ -80,6 +83,8 @@ def _entry_values(entry: Entry) -> dict[str, object]:
 def _find_fault(entry: Entry) -> WrongValueError | None:
     if entry.status not in STATUSES:
         return WrongValueError(["status"], entry.status, f"one of {listing(STATUSES)}")
+    if any(len(edit) != 2 for edit in entry.edits):
+        return WrongValueError(["edits"], entry.edits, "a list of pairs of a name and a text")
     for key in ("at", "deleted_at", "amended_at"):
         time = getattr(entry, key)
         if time is not None and not is_time_with_zone(time):

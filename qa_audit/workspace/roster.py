@@ -25,6 +25,7 @@ from qa_audit.workspace.records import (
 
 EMAIL = re.compile(r"[\w.%+'-]+@[\w-]+(\.[\w-]+)+")
 NAME = re.compile(r"\w[\w.-]{0,39}")
+_COMMAND_BY_FLAG = {"--adjudicator": "review", "--corrector": "fix", "--verifier": "fix"}
 _EMAILS = "annotators.json"
 
 
@@ -207,7 +208,7 @@ class Roster:
         stem = re.sub(r"[^\w.-]+", "-", email.partition("@")[0]).strip(".-")[:32] or "rater"
         namesake = _same_name(stem, other_raters)
         if namesake and not _same_name(stem, self._names()):
-            command = "review" if flag == "--adjudicator" else "push"
+            command = _COMMAND_BY_FLAG.get(flag, "push")
             raise InputError(
                 f"The workspace already has ratings by someone called {namesake}.",
                 fix=f"If this is the same person, run `qa-audit {command} {flag} {stem}={email}`. "

@@ -16,12 +16,16 @@ from qa_audit.model.items import (
     Sample,
     digest,
 )
+from qa_audit.model.suspects import Ranking
+from qa_audit.model.version import FORMAT
 from qa_audit.workspace.git_files import check_no_conflict
 from qa_audit.workspace.paths import Workspace
 from qa_audit.workspace.records import (
+    append_record_lines,
     keep_unknown_keys,
     read_record,
     read_record_lines,
+    write_record,
     write_record_lines,
 )
 from qa_audit.workspace.shapes import KnownKeys
@@ -32,8 +36,19 @@ MANIFEST = "manifest.json"
 GOLD = "gold.jsonl"
 PRACTICE = "practice.jsonl"
 ORIGINALS = "originals.jsonl"
+UNSAMPLED = "unsampled-items.jsonl"
+RANKING = "suspects.json"
 # A manifest has these keys only if they apply.
-_OPTIONAL_KEYS = ("encoding", "excluded", "parallel", "parallel_set", "keys", "original")
+_OPTIONAL_KEYS = (
+    "encoding",
+    "excluded",
+    "parallel",
+    "parallel_set",
+    "keys",
+    "original",
+    "signal",
+    "item_strata",
+)
 
 # What identifies the content that was read. Other keys play no part when sources are compared.
 StoredSource = Annotated[
@@ -163,6 +178,31 @@ def write_originals(workspace: Workspace, benchmark: str, originals: Sequence[Or
     path = workspace.samples(benchmark) / ORIGINALS
     if originals:
         write_record_lines(path, originals, Original)
+    else:
+        path.unlink(missing_ok=True)
+
+
+def read_unsampled(workspace: Workspace, benchmark: str) -> tuple[Item, ...]:
+    """Return the items outside the sample that a table of corrections has named."""
+    path = workspace.projects(benchmark) / UNSAMPLED
+    return tuple(item for _, item in read_record_lines(path, Item)) if path.exists() else ()
+
+
+def add_unsampled(workspace: Workspace, benchmark: str, items: Sequence[Item]) -> None:
+    known = {item.item_id for item in read_unsampled(workspace, benchmark)}
+    lines = [{"format": FORMAT, **vars(item)} for item in items if item.item_id not in known]
+    append_record_lines(workspace.projects(benchmark) / UNSAMPLED, lines)
+
+
+def read_ranking(workspace: Workspace, benchmark: str) -> Ranking | None:
+    path = workspace.samples(benchmark) / RANKING
+    return read_record(path, Ranking) if path.exists() else None
+
+
+def write_ranking(workspace: Workspace, benchmark: str, ranking: Ranking | None) -> None:
+    path = workspace.samples(benchmark) / RANKING
+    if ranking:
+        write_record(path, ranking)
     else:
         path.unlink(missing_ok=True)
 

@@ -1,23 +1,30 @@
 """Drawing samples and choosing their views, before anything is stored."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from qa_audit.audit.draw import check_recipe, draw_sample
-from qa_audit.audit.exclusion import exclusion_for
+from qa_audit.audit.exclusion import Exclusion, exclusion_for
 from qa_audit.audit.item_view import check_view_spec, choose_view_spec
 from qa_audit.audit.parallel.draw import draw_parallel
 from qa_audit.audit.recipes import DRAW_SETTINGS, PARALLEL_SETTINGS
 from qa_audit.audit.redraw import with_stored_unit
-from qa_audit.audit.sources import open_source, stored_manifest
+from qa_audit.audit.second_version import find_earlier_version, with_own_seed
+from qa_audit.audit.sources import Identity, open_source, stored_manifest
+from qa_audit.audit.suspects import SuspectsDesign, choose_ranking, rows_to_keep
 from qa_audit.model.items import Manifest, Original, Sample
+from qa_audit.model.results import check_seed
+from qa_audit.model.suspects import Ranking, Signal
 from qa_audit.model.view import KeyStyle, ViewSpec
 from qa_audit.readers.benchmarks.source import Source
 from qa_audit.views.check import view_spec_fault
+from qa_audit.views.signals import columns_named_as_signals, with_hidden_columns
 from qa_audit.workspace.config import Config, Recipe
 from qa_audit.workspace.paths import Workspace
+from qa_audit.workspace.projects import is_in_use
 
 
 @dataclass(frozen=True)
@@ -29,6 +36,7 @@ class Draft:
     view: ViewSpec
     earlier_manifest: Manifest | None
     originals: tuple[Original, ...]
+    ranking: Ranking | None = None
 
 
 @dataclass(frozen=True)
@@ -40,6 +48,8 @@ class Drafter:
     # The flags --keys and --revision.
     keys: str | None
     revision: str | None
+    # Returns a source's rows that meet --where, and how suspect each is. It gets the stored view.
+    read_signal: Callable[[Recipe, Source, ViewSpec | None], tuple[Sequence[int], Signal]]
 
     def draft(self, recipes: Mapping[str, Recipe]) -> list[Draft]:
         """Draw one benchmark, or all the benchmarks of a parallel set."""
@@ -55,9 +65,50 @@ class Drafter:
                 self._with_view(drawn.recipe, drawn.source, drawn.sample, drawn.originals)
                 for drawn in draw_parallel(recipes, manifests, self.root, seed, exclusion)
             ]
-        source, identity = open_source(recipe, self.root, manifests[name])
-        sample = draw_sample(name, recipe, source, identity, seed, exclusion)
-        return [self._with_view(recipe, source, sample, ())]
+        return [self._draft_one(name, recipe, manifests[name], exclusion)]
+
+    def _draft_one(
+        self, name: str, recipe: Recipe, manifest: Manifest | None, exclusion: Exclusion
+    ) -> Draft:
+        source, identity = open_source(recipe, self.root, manifest)
+        recipe = self._with_stored_suspects(name, recipe)
+        earlier_version = find_earlier_version(self.workspace, self.root, recipe, identity)
+        if earlier_version:
+            recipe = with_own_seed(self.workspace, name, recipe, earlier_version)
+        design = None
+        if recipe.suspects:
+            check_recipe(name, recipe)
+            design = self._suspects_design(name, recipe, source, identity())
+        sample = draw_sample(name, recipe, source, identity, self.config.seed, exclusion, design)
+        draft = self._with_view(recipe, source, sample, ())
+        earlier = draft.earlier_manifest
+        # What the user has chosen to show in a stored view stays so.
+        view_is_stored = self._configured_view(recipe, sample, earlier) is not None
+        hidden = []
+        if design and not (earlier and earlier.signal and view_is_stored):
+            hidden += design.ranking.columns
+        if earlier_version and not view_is_stored:
+            hidden += earlier_version.hidden_columns
+        view = with_hidden_columns(draft.view, [item.fields for item in sample.items], hidden)
+        return replace(draft, view=view, ranking=design.ranking if design else None)
+
+    def _with_stored_suspects(self, name: str, recipe: Recipe) -> Recipe:
+        """Keep the design of a sample in use, if its source is typed again without --suspects."""
+        stored = self.config.benchmarks.get(name)
+        if recipe.suspects or not (stored and self.workspace and is_in_use(self.workspace, name)):
+            return recipe
+        return replace(recipe, suspects=stored.recipe.suspects)
+
+    def _suspects_design(
+        self, name: str, recipe: Recipe, source: Source, identity: Identity
+    ) -> SuspectsDesign:
+        stored = self.config.benchmarks.get(name)
+        view = stored.view if stored and stored.recipe.source == recipe.source else None
+        seed = check_seed(self.config.seed if recipe.seed is None else recipe.seed)
+        read_signal = partial(self.read_signal, recipe, source, view)
+        ranking = choose_ranking(self.workspace, name, recipe, identity, seed, read_signal)
+        kept_rows = rows_to_keep(self.workspace, name, recipe, seed)
+        return SuspectsDesign(ranking, self.config.allocation_of(name), seed, kept_rows)
 
     def _manifest_to_follow(self, name: str, recipe: Recipe) -> Manifest | None:
         stored = self.config.benchmarks.get(name)
@@ -69,7 +120,13 @@ class Drafter:
         self, recipe: Recipe, source: Source, sample: Sample, originals: tuple[Original, ...]
     ) -> Draft:
         earlier = stored_manifest(self.workspace, sample.manifest.name)
-        view = choose_view_spec(sample, source, self._configured_view(recipe, sample, earlier))
+        configured = self._configured_view(recipe, sample, earlier)
+        view = choose_view_spec(sample, source, configured)
+        rows = [item.fields for item in sample.items]
+        if configured is None:
+            view = with_hidden_columns(view, rows, columns_named_as_signals(view, rows))
+        if recipe.stratify and not (configured and earlier and earlier.stratify == recipe.stratify):
+            view = with_hidden_columns(view, rows, [recipe.stratify])
         if self.keys and view.options:
             view = replace(view, keys=KeyStyle(self.keys))
         check_view_spec(view, sample)

@@ -2,10 +2,11 @@
 
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from qa_audit.audit.exclusion import Exclusion
 from qa_audit.audit.sources import Identity
+from qa_audit.audit.suspects import SuspectsDesign
 from qa_audit.model.conditions import Condition
 from qa_audit.model.errors import InputError, count, listing
 from qa_audit.model.fields import parse_if_printed
@@ -32,6 +33,15 @@ def check_recipe(name: str, recipe: Recipe) -> None:
             "--all takes every row, so there is no draw for --stratify to change.",
             place=name,
             fix="Remove one of them.",
+        )
+    if recipe.suspects and (recipe.all or recipe.stratify or recipe.parallel_set):
+        other = "--all" if recipe.all else "--stratify"
+        raise InputError(
+            f"--suspects cannot be combined with "
+            f"{'--parallel or --original' if recipe.parallel_set else other}, since each "
+            "chooses the items in its own way.",
+            place=name,
+            fix="Remove one of them. To have both samples, give the second another --name.",
         )
     if recipe.n is not None and recipe.n < 1:
         raise InputError(
@@ -64,16 +74,25 @@ def draw_sample(
     identity: Callable[[], Identity],
     default_seed: int,
     exclusion: Exclusion,
+    design: SuspectsDesign | None = None,
 ) -> Sample:
     """Draw a benchmark's items, and return them with their manifest."""
     progress(f"Reading {name}")
     rows, source_rows, strata = _eligible_rows(name, recipe, source)
     population = population_of(name, recipe, len(rows))
+    if design:
+        strata = design.strata_of(rows)
     progress(f"Taking the sample from {name}")
     skipped: set[int] = set()
     # Only the rows that are drawn are read, so excluded items are found draw by draw.
     while True:
-        positions = choose_positions(recipe, len(rows), population, strata, default_seed, skipped)
+        if design:
+            size = recipe.n or sample_size(population)
+            positions = design.choose_positions(rows, strata, size, skipped)
+        else:
+            positions = choose_positions(
+                recipe, len(rows), population, strata, default_seed, skipped
+            )
         drawn_rows = [rows[position] for position in positions]
         items = tuple(map(Item.from_row, drawn_rows, source.take(drawn_rows)))
         excluded = {
@@ -86,7 +105,13 @@ def draw_sample(
         skipped |= excluded
     drawn_strata = [strata[position] for position in positions] if strata else []
     drawn = DrawnRows(items, source_rows, population, strata, drawn_strata)
-    return finish_sample(name, recipe, source, identity, drawn, default_seed)
+    if design:
+        design.check_every_stratum_is_drawn(name, strata, drawn_strata)
+    sample = finish_sample(name, recipe, source, identity, drawn, default_seed)
+    if design:
+        manifest = replace(sample.manifest, signal=design.ranking.signal, item_strata=drawn_strata)
+        return replace(sample, manifest=manifest)
+    return sample
 
 
 def choose_positions(

@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass, field, replace
 
+from qa_audit.audit.corrections import stored_cases
 from qa_audit.audit.guidelines_used import versions_followed
 from qa_audit.model.consensus import RatedItem, latest_decisions
+from qa_audit.model.corrections import Case
 from qa_audit.model.errors import InputError, count, listing
 from qa_audit.model.impact import ModelScores
 from qa_audit.model.items import Sample
@@ -11,9 +13,11 @@ from qa_audit.model.languages import language_key
 from qa_audit.model.log import Entry, current_ratings, items_by_rater, tied_ratings
 from qa_audit.model.notices import warn
 from qa_audit.model.ratings import Ratings
+from qa_audit.model.release import Release
 from qa_audit.model.results import GuidelinesVersion
 from qa_audit.model.scale import Scale
 from qa_audit.workspace.config import Config
+from qa_audit.workspace.copies import read_copies
 from qa_audit.workspace.model_scores import read_model_scores
 from qa_audit.workspace.paths import CONFIG, Workspace
 from qa_audit.workspace.projects import PushState, read_push_state
@@ -44,6 +48,14 @@ class Audit:
     guidelines: tuple[GuidelinesVersion, ...] = ()
     # The raters who were given work from this workspace, or whose email address it knows.
     known_raters: frozenset[str] = frozenset()
+    # The items for which a correction was proposed, and the last copy that `clean` wrote.
+    cases: tuple[Case, ...] = ()
+    release: Release | None = None
+
+    @property
+    def signal(self) -> str | None:
+        """What the items were ranked by, if the sample favours suspects."""
+        return self.sample.manifest.signal if self.sample else None
 
     @property
     def language_key(self) -> str | None:
@@ -132,6 +144,7 @@ def stored_audit(workspace: Workspace, config: Config, name: str, scale: Scale) 
             place=f"{CONFIG}, [benchmarks.{name}]",
             fix="Set `population` to the number of items in the whole benchmark.",
         )
+    copies = read_copies(workspace, name)
     roster = Roster(workspace)
     team = {*config.all_annotators, *(state.assigned if state else ())}
     return Audit(
@@ -153,6 +166,8 @@ def stored_audit(workspace: Workspace, config: Config, name: str, scale: Scale) 
         known_raters=frozenset(
             name for name in ratings.raters if name in team or roster.knows(name)
         ),
+        cases=stored_cases(workspace, config, sample) if sample else (),
+        release=copies.latest if copies else None,
     )
 
 

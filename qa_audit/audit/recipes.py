@@ -17,7 +17,7 @@ from qa_audit.workspace.samples import stored_source
 
 PILOT_ENDING = "-pilot"
 # These decide which rows are drawn, and have no bearing on what a row looks like.
-DRAW_SETTINGS = ("n", "all", "population", "seed", "stratify", "exclude")
+DRAW_SETTINGS = ("n", "all", "population", "seed", "stratify", "suspects", "exclude")
 ORIGINAL_SETTINGS = ("original", "original_config", "original_language")
 PARALLEL_SETTINGS = ("parallel", "parallel_set", "joined_later", *ORIGINAL_SETTINGS)
 

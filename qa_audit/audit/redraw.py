@@ -81,6 +81,7 @@ def classify_change(workspace: Workspace, drawn: Sample) -> str:
         return "replaced"
     if in_use:
         _check_same_key(workspace, drawn.manifest)
+        _check_keeps_its_weights(workspace, drawn.manifest)
     old_ids = [item.item_id for item in old_items]
     new_ids = [item.item_id for item in drawn.items]
     if old_ids == new_ids:
@@ -112,6 +113,17 @@ def _check_same_key(workspace: Workspace, manifest: Manifest) -> None:
             f"{stored.parallel}. Another key could give them other originals and partners.",
             place=manifest.name,
             fix=f"Give --parallel {stored.parallel}, or draw a new set with --name.",
+        )
+
+
+def _check_keeps_its_weights(workspace: Workspace, manifest: Manifest) -> None:
+    stored = stored_manifest_if_readable(workspace, manifest.name)
+    if stored and stored.signal and not manifest.signal:
+        raise InputError(
+            "This benchmark has been pushed or rated as a sample of suspects, and its results "
+            "would be wrong without their weights.",
+            place=manifest.name,
+            fix="Put `suspects` back in qa-audit.toml, or give the new sample another --name.",
         )
 
 

@@ -8,8 +8,9 @@ from qa_audit.audit.across import overall_of, parallel_results
 from qa_audit.audit.comparison import compare_audits
 from qa_audit.audit.load import Audit, stored_audits
 from qa_audit.audit.parts import check_fields, parts_of
-from qa_audit.audit.weights import strata_of
+from qa_audit.audit.weights import strata_of, suspects_weights
 from qa_audit.model.across import Comparison
+from qa_audit.model.corrections import verified_corrections
 from qa_audit.model.errors import listing
 from qa_audit.model.impact import Impact
 from qa_audit.model.items import digest
@@ -28,10 +29,16 @@ from qa_audit.stats.error_agreement import error_type_agreement
 from qa_audit.stats.groups import compare_groups
 from qa_audit.stats.models.impact import impact_of
 from qa_audit.stats.raters import add_gold_and_timing
+from qa_audit.stats.suspects import signal_quality
 from qa_audit.tasks.verdict import VERDICT
 from qa_audit.workspace.analysis import stored_results
 from qa_audit.workspace.config import Config
 from qa_audit.workspace.paths import CONFIG, Workspace
+
+_ALPHA_OF_SUSPECTS = (
+    "Alpha describes the raters on this sample, in which suspect items are commoner than in the "
+    "benchmark."
+)
 
 
 def default_metric(scale: Scale) -> str:
@@ -138,16 +145,22 @@ def signature_of(audits: Sequence[Audit], parameters: Parameters) -> str:
 def _score_audit(audit: Audit, parameters: Parameters, fast_seconds: float) -> BenchmarkResult:
     # Each benchmark starts from the same seed, so adding one cannot change another's interval.
     score_ratings = VERDICT.agreement_measure()
+    weights = suspects_weights(audit)
+    described = [entry for entry in audit.entries if entry.errors]
     result = score_ratings(
         audit.ratings,
         parameters,
         population=audit.population,
         sampled=len(audit.sample.items) if audit.sample else None,
         construction=audit.construction,
-        errors=[entry.errors for entry in audit.entries if entry.errors],
+        errors=[entry.errors for entry in described],
+        favours_suspects=bool(weights),
+        error_weights=[weights[entry.item] for entry in described] if weights else (),
         strata=_strata(audit),
         decisions={item: entry.label for item, entry in audit.decisions.items()},
     )
+    if weights:
+        result = _with_signal_quality(result, audit)
     outstanding = sum(map(len, audit.owed.values()))
     return replace(
         result,
@@ -160,7 +173,24 @@ def _score_audit(audit: Audit, parameters: Parameters, fast_seconds: float) -> B
         by=parts_of(audit, parameters),
         error_agreement=error_type_agreement(audit.entries, audit.ratings.scale, parameters),
         guidelines=audit.guidelines,
+        release=audit.release
+        and replace(audit.release, outdated=audit.release.basis != basis_of_copy(audit)),
     )
+
+
+def _with_signal_quality(result: BenchmarkResult, audit: Audit) -> BenchmarkResult:
+    if result.alpha.value is not None:
+        note = " ".join(filter(None, [result.alpha.note, _ALPHA_OF_SUSPECTS]))
+        result = replace(result, alpha=replace(result.alpha, note=note))
+    quality = signal_quality(audit.signal or "", audit.ratings, strata_of(audit))
+    return replace(result, suspects=quality)
+
+
+def basis_of_copy(audit: Audit) -> str:
+    """Return a hash of all that decides which items `clean` corrects and removes."""
+    decisions = sorted((item, entry.label) for item, entry in audit.decisions.items())
+    corrections = sorted(proposal.key for proposal in verified_corrections(audit.cases).values())
+    return digest([audit.ratings.digest(), decisions, corrections])[:12]
 
 
 def _strata(audit: Audit) -> list[tuple[int, set[str]]]:
@@ -180,16 +210,25 @@ def _stored_impact(audit: Audit) -> Impact | None:
         return None
     consensus = {item.item: item.consensus for item in audit.rated_items()}
     return impact_of(
-        audit.ratings.benchmark, audit.model_scores, consensus, audit.ratings.scale.labels
+        audit.ratings.benchmark,
+        audit.model_scores,
+        consensus,
+        audit.ratings.scale.labels,
+        suspects_weights(audit),
+        verified_corrections(audit.cases),
     )
 
 
 def _fingerprint(audit: Audit) -> str:
-    """Return a hash of the ratings, and of any decisions, gold ratings and model scores."""
+    """Return a hash of the ratings, and any decisions, gold ratings, model scores and weights."""
     ratings = audit.ratings.digest()
     decisions = sorted((item, entry.label) for item, entry in audit.decisions.items())
     gold = sorted((entry.item, entry.label, known_label) for entry, known_label in audit.gold)
-    models = vars(audit.model_scores) if audit.model_scores else None
+    models = dict(vars(audit.model_scores)) if audit.model_scores else None
+    if models and not models["rescored"]:
+        del models["rescored"]
+    if weights := suspects_weights(audit):
+        return digest([ratings, decisions, gold, models, weights])
     if decisions or gold or models:
         return digest([ratings, decisions, gold, models])
     return ratings

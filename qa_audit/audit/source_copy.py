@@ -15,6 +15,7 @@ from qa_audit.audit.sources import (
     source_files,
 )
 from qa_audit.model.errors import InputError
+from qa_audit.model.fields import as_text
 from qa_audit.model.items import Sample
 from qa_audit.model.lacking_flags import ROW_FLAGS, without_flags
 from qa_audit.model.notices import note, progress
@@ -120,6 +121,7 @@ def _check_answers_target(
 
 def write_copy(source: Source, changes: RowChanges, target: Path) -> None:
     """Write the copy in a temporary folder and then move it, so that it is whole or absent."""
+    _check_encoding_holds(source, changes)
     if source.copy_caveat:
         note(source.copy_caveat)
     progress(f"Writing {target}")
@@ -134,3 +136,16 @@ def write_copy(source: Source, changes: RowChanges, target: Path) -> None:
         if isinstance(source, SourceWithAnswers):
             source.answers_target(draft).replace(source.answers_target(target))
             note(f"The copy's answer keys are in {source.answers_target(target)}")
+
+
+def _check_encoding_holds(source: Source, changes: RowChanges) -> None:
+    for row, edits in changes.edited.items():
+        try:
+            as_text(edits).encode(source.encoding or "utf-8")
+        except UnicodeEncodeError as error:
+            raise InputError(
+                f"The correction has the character {error.object[error.start]!a}, which the "
+                f"source's encoding, {source.encoding}, cannot hold.",
+                place=f"{source.place}, row {row} (from 0)",
+                fix="Give that item another correction with `qa-audit fix --from FILE`.",
+            ) from error

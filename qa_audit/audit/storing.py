@@ -9,7 +9,7 @@ from qa_audit.model.notices import warn
 from qa_audit.workspace.editing import record_benchmark
 from qa_audit.workspace.paths import Workspace
 from qa_audit.workspace.projects import is_in_use
-from qa_audit.workspace.samples import read_originals, write_originals, write_sample
+from qa_audit.workspace.samples import read_originals, write_originals, write_ranking, write_sample
 
 
 def store_draft(workspace: Workspace, draft: Draft, change: str) -> str:
@@ -31,6 +31,7 @@ def store_draft(workspace: Workspace, draft: Draft, change: str) -> str:
                 "were given beside the old ones."
             )
     write_originals(workspace, name, draft.originals)
+    write_ranking(workspace, name, draft.ranking)
     if change != "unchanged":
         write_sample(workspace, draft.sample)
     # A manifest that records no encoding is not rewritten only to add one.

@@ -13,12 +13,14 @@ from qa_audit.stats.item_shares import WeightedItems
 
 def strata_of(audit: Audit) -> dict[str, tuple[int, set[str]]]:
     """Return each stratum's size in the benchmark and its sampled items, if there are strata."""
-    if audit.sample is None or audit.sample.manifest.stratify is None:
+    if audit.sample is None or not (audit.sample.manifest.stratify or audit.signal):
         return {}
     manifest = audit.sample.manifest
+    names = manifest.item_strata or [
+        stratum_of(item.fields, str(manifest.stratify)) for item in audit.sample.items
+    ]
     strata: dict[str, tuple[int, set[str]]] = {}
-    for item in audit.sample.items:
-        stratum = stratum_of(item.fields, str(manifest.stratify))
+    for item, stratum in zip(audit.sample.items, names, strict=True):
         size = manifest.strata[stratum]["population"]
         strata.setdefault(stratum, (size, set()))[1].add(item.item_id)
     return strata
@@ -38,6 +40,17 @@ def weighted_items(audit: Audit) -> WeightedItems:
         is_in_stratum = ratings.items.isin(items)
         weights[is_in_stratum] = size / max(1, is_in_stratum.sum())
     return WeightedItems(ratings.counts(), weights)
+
+
+def suspects_weights(audit: Audit) -> dict[str, float]:
+    """Return how many items each rated one stands for, if the sample favours suspects.
+
+    The weights of a proportional sample are nearly equal, so only its label shares use them.
+    """
+    if not audit.signal:
+        return {}
+    weights = weighted_items(audit).design_weights.tolist()
+    return dict(zip(audit.ratings.items, weights, strict=True))
 
 
 def parallel_group(audit: Audit) -> str | None:

@@ -9,6 +9,7 @@ def check_accuracy(
     checks_by_row: Mapping[int, Collection[str]],
     consensus_by_row: Mapping[int, str],
     labels: Sequence[str],
+    weight_by_row: Mapping[int, float] | None = None,
 ) -> tuple[CheckAccuracy, ...]:
     """Return the precision and recall of each check, and then of all the checks together.
 
@@ -19,7 +20,14 @@ def check_accuracy(
         checks_by_row: The checks that flagged each row.
         consensus_by_row: The label of each row that has a consensus. Only these rows count.
         labels: The scale, from the worst label to the best.
+        weight_by_row: The design weights, if the sample favours suspects.
     """
+
+    def share(part: set[int], whole: set[int]) -> float | None:
+        weights = weight_by_row or dict.fromkeys(whole, 1)
+        total = sum(weights[row] for row in sorted(whole))
+        return sum(weights[row] for row in sorted(part & whole)) / total if total else None
+
     flawed_rows = {row for row, label in consensus_by_row.items() if label != labels[-1]}
     worst_rows = {row for row, label in consensus_by_row.items() if label == labels[0]}
     rows_by_check = {
@@ -36,15 +44,11 @@ def check_accuracy(
                 check=check,
                 flagged=len(flagged_rows),
                 flawed=flawed_count,
-                precision=_share(flawed_count, len(flagged_rows)),
-                recall=_share(flawed_count, len(flawed_rows)),
+                precision=share(flawed_rows, flagged_rows),
+                recall=share(flagged_rows, flawed_rows),
                 worst=worst_count,
-                worst_precision=_share(worst_count, len(flagged_rows)),
-                worst_recall=_share(worst_count, len(worst_rows)),
+                worst_precision=share(worst_rows, flagged_rows),
+                worst_recall=share(flagged_rows, worst_rows),
             )
         )
     return tuple(accuracies)
-
-
-def _share(part: int, whole: int) -> float | None:
-    return part / whole if whole else None

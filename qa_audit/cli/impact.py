@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 import qa_audit
-from qa_audit.cli import options
+from qa_audit.cli import model_results, options
 from qa_audit.cli.options import Json, WorkspaceDir, comma_separated
 from qa_audit.cli.results import show_table
 from qa_audit.cli.terminal import console, run, say, text
@@ -18,10 +18,9 @@ if TYPE_CHECKING:
     from qa_audit.steps.impact import ImpactResult
 
 _AUDIT_PANEL = "The audit"
-_RESULTS_PANEL = "Reading the results"
 
 
-def _column_option(help_text: str, panel: str = _RESULTS_PANEL) -> object:
+def _column_option(help_text: str, panel: str = model_results.PANEL) -> object:
     return Option(metavar="COL", help=help_text, rich_help_panel=panel)
 
 
@@ -95,42 +94,12 @@ def impact(
     ] = None,
     labels: options.Labels = None,
     label_map: options.Map = None,
-    model: Annotated[
-        list[str] | None,
-        Option(
-            metavar="GLOB",
-            help="Take only the matching models from a table. Can be repeated.",
-            rich_help_panel=_RESULTS_PANEL,
-        ),
-    ] = None,
-    task: Annotated[
-        list[str] | None,
-        Option(
-            metavar="GLOB",
-            help="Use only the matching tasks. By default, those that hold the audited items. Can "
-            "be repeated.",
-            rich_help_panel=_RESULTS_PANEL,
-        ),
-    ] = None,
-    score: Annotated[
-        str | None,
-        Option(
-            metavar="NAME",
-            help="Which score to use if the results have several, such as acc_norm.",
-            rich_help_panel=_RESULTS_PANEL,
-        ),
-    ] = None,
-    filter_name: Annotated[
-        str | None,
-        Option(
-            "--filter",
-            metavar="NAME",
-            help="Which filter to use if a harness log has several.",
-            rich_help_panel=_RESULTS_PANEL,
-        ),
-    ] = None,
-    item: Annotated[str | None, _column_option("The column of item ids.")] = None,
-    gold: Annotated[str | None, _column_option("The column of right answers.")] = None,
+    model: model_results.Models = None,
+    task: model_results.Tasks = None,
+    score: model_results.Score = None,
+    filter_name: model_results.Filter = None,
+    item: model_results.Item = None,
+    gold: model_results.Gold = None,
     language: Annotated[
         str | None, _column_option("The column that holds each item's language.")
     ] = None,

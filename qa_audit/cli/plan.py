@@ -10,6 +10,7 @@ from qa_audit.cli.options import Benchmarks, Json, WorkspaceDir, numbers
 from qa_audit.cli.tables import print_table
 from qa_audit.cli.terminal import run, say
 from qa_audit.model.errors import count
+from qa_audit.model.suspects import STRATUM_TITLES
 from qa_audit.report.numbers import WHOLE
 
 if TYPE_CHECKING:
@@ -83,6 +84,7 @@ def _show(result: "PlanResult") -> None:
     for benchmark in result.benchmarks:
         _show_assumptions(benchmark)
         _show_sample_sizes(benchmark)
+        _show_suspects(benchmark)
         _suggest_larger_sample(benchmark)
     say("\nThese are expected widths. About half of all audits get wider intervals.", "dim")
 
@@ -108,6 +110,24 @@ def _show_sample_sizes(plan: "BenchmarkPlan") -> None:
         ["Raters", "Items for shares", "For alpha", "For both", "Ratings", ""],
         [_table_row(need) for need in plan.needs],
         left=(5,),
+    )
+
+
+def _show_suspects(plan: "BenchmarkPlan") -> None:
+    suspects = plan.suspects
+    if suspects is None:
+        return
+    shares = ", ".join(
+        f"{STRATUM_TITLES[name].lower()} {share:.0%}" for name, share in suspects.flawed.items()
+    )
+    source = "the ratings so far"
+    if suspects.flawed_from == "default":
+        source = "a guess that the signal is as good as 14 models were on MMLU"
+    say(
+        f"The sample favours suspects. It should find about {suspects.flaws:.0f} flawed items, "
+        f"where a random one would find {suspects.flaws_at_random:.0f} and give "
+        f"±{50 * (suspects.proportion_width_at_random or 0):.1f} points for the shares. This "
+        f"assumes these flawed shares: {shares} (from {source})."
     )
 
 

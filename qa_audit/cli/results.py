@@ -174,6 +174,7 @@ def _default_table_names(results: Results) -> set[str]:
         "overall",
         "parts",
         "comparisons",
+        "suspects",
         "flawed-in-every-language",
     }
     for benchmark in results.benchmarks:

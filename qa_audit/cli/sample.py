@@ -13,10 +13,11 @@ from qa_audit.cli.options import Construction, Json, WorkspaceDir
 from qa_audit.cli.tables import print_table
 from qa_audit.cli.terminal import can_ask, console, run, say, text
 from qa_audit.model.errors import command_line, listing
+from qa_audit.model.suspects import STRATUM_TITLES
 
 if TYPE_CHECKING:
     from qa_audit.steps.init import InitResult
-    from qa_audit.steps.sample import SampleResult
+    from qa_audit.steps.sample import SampledBenchmark, SampleResult
 
 _LANGUAGES = "Several languages"
 _ROUNDS = "Rounds"
@@ -140,6 +141,14 @@ def sample(
             help="Give each value of this column its proportional share of the sample.",
         ),
     ] = None,
+    suspects: Annotated[
+        list[str] | None,
+        Option(
+            metavar="RESULTS",
+            help="Draw more of the items that these models' results, or a table of row,score, "
+            "speak against. The results stay unbiased. You can repeat it.",
+        ),
+    ] = None,
     sheet: options.OneSheet = None,
     encoding: options.Encoding = None,
     delimiter: options.Delimiter = None,
@@ -190,6 +199,7 @@ def sample(
             original=original,
             pilot=pilot,
             exclude=exclude or (),
+            suspects=suspects or (),
         ),
         lambda result: _show_sample(result, workspace),
         json,
@@ -258,10 +268,23 @@ def _describe_view(view: dict[str, Any]) -> str:
     for part, value in view.items():
         if part == "keys":
             descriptions.append(f"keys: {_KEY_DESCRIPTIONS[value]}")
+        elif part == "hide":
+            descriptions.append(f"hidden from annotators: {listing(value, 5)}")
         elif part != "kind":
             columns = value if isinstance(value, str) else ", ".join(value)
             descriptions.append(f"{part}: {columns}")
     return "; ".join(descriptions)
+
+
+def _show_strata(benchmark: "SampledBenchmark") -> None:
+    say(f"The items of {benchmark.name} are ranked by {benchmark.signal}.")
+    rows = [
+        (title, stratum["population"], stratum["items"])
+        for name, title in STRATUM_TITLES.items()
+        if (stratum := benchmark.suspects.get(name))
+    ]
+    print_table(["Suspects", "N", "n"], rows)
+    say()
 
 
 def _show_sample(result: "SampleResult", workspace: Path | None) -> None:
@@ -285,6 +308,8 @@ def _show_sample(result: "SampleResult", workspace: Path | None) -> None:
     for benchmark in result.benchmarks:
         if benchmark.parallel_set:
             names_by_set.setdefault(benchmark.parallel_set, []).append(benchmark.name)
+        if benchmark.signal:
+            _show_strata(benchmark)
         say(f"{benchmark.name} — {_describe_view(benchmark.view)}", "dim")
         if preview := first_item(benchmark.name, workspace):
             row_number, view = preview

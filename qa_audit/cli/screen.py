@@ -1,4 +1,4 @@
-"""The commands `screen` and `clean`."""
+"""The command `screen`."""
 
 import sys
 from collections import Counter
@@ -9,16 +9,18 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 import qa_audit
-from qa_audit.cli import options
+from qa_audit.cli import model_results, options
 from qa_audit.cli.options import Json, WorkspaceDir
 from qa_audit.cli.tables import print_table
 from qa_audit.cli.terminal import run, say
-from qa_audit.model.errors import count
-from qa_audit.report.numbers import PERCENT, WHOLE
+from qa_audit.model.errors import count, shorten
+from qa_audit.model.suspects import Suspect
+from qa_audit.report.numbers import PERCENT
 
 if TYPE_CHECKING:
-    from qa_audit.steps.clean import CleanResult
     from qa_audit.steps.screen import ScreenResult
+
+_SUSPECTS = "Suspects"
 
 
 def screen(
@@ -31,7 +33,10 @@ def screen(
         ),
     ],
     show: Annotated[
-        int, Option(metavar="N", min=0, help="List at most this many findings for each check.")
+        int,
+        Option(
+            metavar="N", min=0, help="List at most this many findings for each check, and suspects."
+        ),
     ] = 10,
     script: Annotated[
         list[str] | None,
@@ -41,6 +46,46 @@ def screen(
             "usual scripts are expected. You can repeat this option.",
         ),
     ] = None,
+    results: Annotated[
+        list[str] | None,
+        Option(
+            "--results",
+            metavar="RESULTS",
+            help="Rank every item by these models' results, as `impact` reads them, or by a table "
+            "of row,score. You can repeat this option.",
+            rich_help_panel=_SUSPECTS,
+        ),
+    ] = None,
+    save_suspects: Annotated[
+        Path | None,
+        Option(
+            metavar="FILE",
+            help="Save the ranking as a CSV file, which `sample --suspects` reads.",
+            rich_help_panel=_SUSPECTS,
+        ),
+    ] = None,
+    model: model_results.Models = None,
+    task: model_results.Tasks = None,
+    metric: Annotated[
+        str | None,
+        Option(
+            metavar="NAME",
+            help="How to score raw predictions. Use score if the results are scores already.",
+            rich_help_panel=model_results.PANEL,
+        ),
+    ] = None,
+    score: model_results.Score = None,
+    filter_name: model_results.Filter = None,
+    item: model_results.Item = None,
+    gold: model_results.Gold = None,
+    partial: Annotated[
+        bool,
+        Option(
+            "--partial",
+            help="Go on even if many items have no result.",
+            rich_help_panel=model_results.PANEL,
+        ),
+    ] = False,
     where: options.Where = None,
     keys: options.Keys = None,
     answers: options.Answers = None,
@@ -74,6 +119,16 @@ def screen(
             skip_rows=skip_rows,
             item_per=item_per,
             answers=answers,
+            results=results or (),
+            models=model or (),
+            tasks=task or (),
+            metric=metric,
+            score=score,
+            filter=filter_name,
+            item=item,
+            gold=gold,
+            partial=partial,
+            save_suspects=save_suspects,
         ),
         lambda result: _show_screen(result, show),
         json,
@@ -100,6 +155,8 @@ def _show_screen(result: "ScreenResult", max_per_check: int) -> None:
         say(f"\n{warning}", "yellow")
     if result.accuracy:
         _show_accuracy(result)
+    if result.signal:
+        _show_suspects(result, max_per_check)
     say(
         "\nA finding shows where to look, and is not a rating. Most flaws can only be seen by a "
         "speaker of the language.",
@@ -141,6 +198,25 @@ def _show_findings(result: "ScreenResult", max_per_check: int) -> None:
     say(caption, "dim")
 
 
+def _show_suspects(result: "ScreenResult", row_count: int) -> None:
+    say(f"\nThe items are ranked by {result.signal}.", "bold")
+    rows = [
+        (suspect.row, f"{suspect.score:.3g}", _describe_suggestion(suspect))
+        for suspect in result.suspects[:row_count]
+    ]
+    print_table(["Row", "Suspicion", "The models prefer"], rows, left=(2,))
+    say(
+        f"These are the first of {count(len(result.suspects), 'row')}. To have speakers judge "
+        "them, give the same results to `qa-audit sample` as --suspects. A hard item looks "
+        "suspect too.",
+        "dim",
+    )
+
+
+def _describe_suggestion(suspect: Suspect) -> str:
+    return shorten(". ".join(filter(None, [suspect.suggested, suspect.suggested_text])))
+
+
 def _show_accuracy(result: "ScreenResult") -> None:
     audited_items = count(result.audited, "audited item")
     say(f"\nThe checks compared with the raters' consensus on {audited_items}", "bold")
@@ -164,68 +240,3 @@ def _show_accuracy(result: "ScreenResult") -> None:
         "count only the worst label.",
         "dim",
     )
-
-
-def clean(
-    benchmark: Annotated[
-        str, Argument(metavar="BENCHMARK", help="The name of a benchmark in the workspace.")
-    ],
-    drop: Annotated[
-        list[str] | None,
-        Option(
-            metavar="LABEL",
-            help="Also remove the items whose consensus is this label, such as F. You can repeat "
-            "this option.",
-        ),
-    ] = None,
-    check: Annotated[
-        list[str] | None,
-        Option(
-            metavar="NAME",
-            help="Also remove the items that this check of `screen` flags, such as duplicate. You "
-            "can repeat this option.",
-        ),
-    ] = None,
-    output: Annotated[
-        Path | None,
-        Option(
-            metavar="PATH",
-            help="Write the copy here. By default, it goes to the workspace's folder cleaned/.",
-        ),
-    ] = None,
-    force: Annotated[
-        bool, Option("--force", help="Replace the file at --output if it already exists.")
-    ] = False,
-    workspace: WorkspaceDir = None,
-    json: Json = False,
-) -> None:
-    """Write a copy of a benchmark without the items whose consensus is IC."""
-    run(
-        lambda: qa_audit.clean(
-            benchmark,
-            drop=drop or (),
-            checks=check or (),
-            output=output,
-            force=force,
-            workspace=workspace,
-        ),
-        _show_clean,
-        json,
-    )
-
-
-def _show_clean(result: "CleanResult") -> None:
-    say(f"Kept {result.items:,} of {count(result.source_items, 'item')} in {result.path}")
-    say(f"Removed {count(len(result.removed), 'item')}. The reasons are in {result.removed_list}")
-    say(
-        f"The copy has {count(result.unaudited, 'item')} that nobody audited, and "
-        f"{count(result.unresolved, 'audited item')} without a consensus.\n"
-    )
-    print_table(
-        ["Flaws that remain", "Known", "Likely among the unaudited [95%]"],
-        [
-            (label, known_count, WHOLE.estimate(result.likely_flaws[label]))
-            for label, known_count in result.known_flaws.items()
-        ],
-    )
-    say(result.signature, "dim")

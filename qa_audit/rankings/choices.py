@@ -39,18 +39,22 @@ class ChoiceMarker:
         self._cache: dict[tuple[KeyStyle, int, str], list[int]] = {}
 
     def mark(self, model: str, predictions: Sequence[Any]) -> list[bool]:
-        """Return whether each of a model's answers is right.
+        """Return whether each of a model's answers is right."""
+        return [
+            bool(options) and set(options) <= set(parts.gold)
+            for options, parts in zip(self.choices(model, predictions), self._parts, strict=True)
+        ]
 
-        All of them are read in one style, so a stray `2` among letters is wrong.
+    def choices(self, model: str, predictions: Sequence[Any]) -> list[list[int]]:
+        """Return the positions of the options that each of a model's answers names.
+
+        All of them are read in one style, so a stray `2` among letters names nothing.
         """
         answers = list(map(as_text, predictions))
         style = self._answer_style(model, answers)
         chosen = [self._named_options(style, item, answer) for item, answer in enumerate(answers)]
         _report_unreadable_answers(model, answers, chosen)
-        return [
-            bool(options) and set(options) <= set(parts.gold)
-            for options, parts in zip(chosen, self._parts, strict=True)
-        ]
+        return chosen
 
     def _answer_style(self, model: str, answers: Sequence[str]) -> KeyStyle:
         """Return the style in which most answers name an option. The benchmark's wins a tie."""

@@ -1,7 +1,6 @@
 """Keeps the tasks that hold the audited items, in results that hold other tasks too."""
 
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import replace
 
 from qa_audit.model.errors import InputError, Suggestion, listing
 from qa_audit.model.notices import note, warn
@@ -66,13 +65,7 @@ def _with_tasks(run: Run, tasks: Collection[str]) -> Run:
     kept = [
         position for position, item in enumerate(run.items) if not item.task or item.task in tasks
     ]
-    return replace(
-        run,
-        items=[run.items[position] for position in kept],
-        values={
-            model: [values[position] for position in kept] for model, values in run.values.items()
-        },
-    )
+    return run.take(kept)
 
 
 def _keep_named_tasks(runs: Sequence[Run], patterns: Sequence[str]) -> list[Run]:

@@ -5,14 +5,13 @@ from dataclasses import replace
 from typing import Any
 
 from qa_audit.model.errors import InputError, count, listing
-from qa_audit.model.fields import as_text, leaves, parse_if_printed
+from qa_audit.model.fields import as_text
 from qa_audit.model.notices import warn
 from qa_audit.rankings.align import ENOUGH_MATCHED, check_join
-from qa_audit.rankings.match_items import OPTION_NAME, ItemKey, Join, join_items
+from qa_audit.rankings.match_items import ItemKey, Join, join_items
+from qa_audit.rankings.option_order import options_in_result
 from qa_audit.rankings.questions import content_parts
-from qa_audit.readers.runs.column_values import OPTION_COLUMNS
 from qa_audit.readers.runs.run import Run, RunItem
-from qa_audit.readers.tables.columns import plain_name
 
 
 def combine_runs(runs: Sequence[Run], partial: bool) -> Run:
@@ -115,7 +114,7 @@ def _check_same_option_order(
     for first, other in pairs:
         if first is other or first.content == other.content:
             continue
-        first_options, other_options = _options(first), _options(other)
+        first_options, other_options = options_in_result(first), options_in_result(other)
         if first_options != other_options and sorted(first_options) == sorted(other_options):
             raise InputError(
                 f"{model} was given the options in another order than the first model, so the "
@@ -123,15 +122,6 @@ def _check_same_option_order(
                 place=place,
                 fix="Use each run's own scores: leave out --metric, or give tables of scores.",
             )
-
-
-def _options(item: RunItem) -> list[str]:
-    return [
-        as_text(option).strip()
-        for name, value in item.content.items()
-        if OPTION_NAME.fullmatch(plain_name(name)) or name in OPTION_COLUMNS
-        for option in leaves(parse_if_printed(value))
-    ]
 
 
 def _complete_positions(

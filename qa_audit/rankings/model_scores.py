@@ -13,6 +13,7 @@ from qa_audit.model.notices import note, warn
 from qa_audit.rankings.align import JoinedAudit
 from qa_audit.rankings.grade import grade_predictions
 from qa_audit.rankings.questions import Questions, questions_in_results
+from qa_audit.rankings.rescore import rescored_counts
 from qa_audit.readers.runs.column_values import as_score
 from qa_audit.readers.runs.run import Run
 from qa_audit.stats.models.leaderboard import Leaderboard
@@ -75,6 +76,7 @@ def model_scores(
         keep=keep,
         resamples=resamples,
         seed=seed,
+        rescored=rescored_counts(run, joined, marked.metric),
     )
 
 
@@ -120,15 +122,7 @@ def _mark_sampled_items(
         "The results do not include the right answers or the options, so only the items in the "
         "audit's sample can be marked."
     )
-    positions = joined.positions.values()
-    sampled_run = replace(
-        run,
-        items=[run.items[position] for position in positions],
-        values={
-            model: [predictions[position] for position in positions]
-            for model, predictions in run.values.items()
-        },
-    )
+    sampled_run = run.take(list(joined.positions.values()))
     questions = replace(sample, rows=_matched_rows(joined, sample))
     metric, counts = grade_predictions(sampled_run, questions, metric, sample.layout)
     new_positions = {item: position for position, item in enumerate(joined.positions)}

@@ -1,15 +1,19 @@
 """Gathers what `impact` needs from an audit: each item's ids, content and consensus label."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from qa_audit.audit.item_view import usable_view_spec
 from qa_audit.audit.load import Audit
+from qa_audit.audit.weights import suspects_weights
+from qa_audit.model.corrections import Proposal, verified_corrections
 from qa_audit.model.errors import InputError, listing
 from qa_audit.model.fields import as_text
+from qa_audit.model.items import Item
 from qa_audit.model.notices import note
 from qa_audit.model.ratings import KEY_JOINT, Ratings
 from qa_audit.model.scale import Scale, normalise_label
+from qa_audit.model.view import ViewSpec
 from qa_audit.rankings.match_items import ItemKey
 from qa_audit.rankings.questions import Questions, content_parts
 from qa_audit.readers.runs.column_names import is_content, is_id
@@ -36,6 +40,9 @@ class AuditVerdicts:
     questions: Questions | None = None
     # The number of items that the sample was drawn from, if it is known.
     population: int | None = None
+    # Of a sample of suspects: how many of the benchmark's items each rated item stands for.
+    weights: dict[str, float] = field(default_factory=dict)
+    corrections: dict[str, Proposal] = field(default_factory=dict)
 
 
 def verdicts_from_audit(audit: Audit, config: Config) -> AuditVerdicts:
@@ -46,15 +53,26 @@ def verdicts_from_audit(audit: Audit, config: Config) -> AuditVerdicts:
         item_keys = {item_id: ItemKey({"item": item_id}, None) for item_id in consensus}
         return AuditVerdicts(name, audit.ratings.scale, item_keys, consensus)
     layout = usable_view_spec(config, audit.sample)
-    item_keys = {}
-    for item in audit.sample.items:
-        ids = {field: as_text(value) for field, value in item.fields.items() if is_id(field)}
-        ids |= {"item_id": item.item_id, "row": str(item.row)}
-        item_keys[item.item_id] = ItemKey(ids, parts_of(item.fields, layout))
+    item_keys = {item.item_id: item_key(item, layout) for item in audit.sample.items}
     rows = [item.fields for item in audit.sample.items]
     questions = Questions(rows, layout, audit.sample.manifest.class_names)
     population = audit.sample.manifest.population
-    return AuditVerdicts(name, audit.ratings.scale, item_keys, consensus, questions, population)
+    return AuditVerdicts(
+        name,
+        audit.ratings.scale,
+        item_keys,
+        consensus,
+        questions,
+        population,
+        weights=suspects_weights(audit),
+        corrections=verified_corrections(audit.cases),
+    )
+
+
+def item_key(item: Item, layout: ViewSpec) -> ItemKey:
+    ids = {name: as_text(value) for name, value in item.fields.items() if is_id(name)}
+    ids |= {"item_id": item.item_id, "row": str(item.row)}
+    return ItemKey(ids, parts_of(item.fields, layout))
 
 
 def verdicts_from_ratings(ratings: Ratings) -> AuditVerdicts:

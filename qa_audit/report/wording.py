@@ -84,6 +84,12 @@ def describe_pooling(benchmark: BenchmarkResult) -> str | None:
     )
 
 
+def describe_weights(results: Results, what: str) -> str:
+    """Return a sentence, after a space, if any sample favours suspects. It ends with `what`."""
+    names = [benchmark.shown_name for benchmark in results.benchmarks if benchmark.suspects]
+    return f" For {join_words(names)}, more suspect items were drawn, so {what}." if names else ""
+
+
 def shown_names(results: Results) -> dict[str, str]:
     """Return the name that each benchmark has in tables and figures."""
     return {benchmark.name: benchmark.shown_name for benchmark in results.benchmarks}

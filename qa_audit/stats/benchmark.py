@@ -13,6 +13,7 @@ from qa_audit.stats.patterns import ItemVectors, Patterns
 from qa_audit.stats.proportions import label_proportions
 from qa_audit.stats.raters import rater_results
 from qa_audit.stats.scores.benchmark import score_continuous
+from qa_audit.stats.suspects import with_weighted_proportions
 
 
 def score_benchmark(
@@ -25,12 +26,15 @@ def score_benchmark(
     errors: Sequence[tuple[str, ...]] = (),
     strata: Sequence[tuple[int, Collection[str]]] = (),
     decisions: Mapping[str, str | None] | None = None,
+    favours_suspects: bool = False,
+    error_weights: Sequence[float] = (),
 ) -> BenchmarkResult:
     """Return the agreement, the label proportions and the findings of one benchmark.
 
     `errors` has the error types of each rating that names any. `decisions` has the adjudicated
     labels. `strata` has each stratum's size in the benchmark, and its items. The proportions are
-    weighted by stratum, but alpha is not.
+    weighted by stratum, but alpha is not. If the sample `favours_suspects`, so are each rater's
+    proportions, and the error types have `error_weights`.
     """
     labels = ratings.scale.labels
     metric = Metric(parameters.metric, ratings.scale.values)
@@ -47,10 +51,21 @@ def score_benchmark(
         ]
     else:
         rated_strata = [(1, patterns)]
-    proportions = label_proportions(rated_strata)
+    proportions = label_proportions(rated_strata, favours_suspects=favours_suspects)
     findings = None
     if ratings.scale.ordered and len(labels) > 1:
-        findings = summarise_flaws(rated_strata, ratings.scale, proportions[0], population, errors)
+        findings = summarise_flaws(
+            rated_strata,
+            ratings.scale,
+            proportions[0],
+            population,
+            errors,
+            favours_suspects=favours_suspects,
+            error_weights=error_weights,
+        )
+    by_rater = rater_results(ratings, item_vectors, metric)
+    if favours_suspects:
+        by_rater = with_weighted_proportions(by_rater, ratings, strata)
     return BenchmarkResult(
         name=ratings.benchmark,
         construction=construction,
@@ -66,7 +81,7 @@ def score_benchmark(
         raw_agreement=raw_agreement(pairable),
         proportions=dict(zip(labels, proportions, strict=True)),
         coefficients=other_coefficients(ratings, patterns, metric),
-        by_rater=rater_results(ratings, item_vectors, metric),
+        by_rater=by_rater,
         findings=findings,
         consensus=count_consensus(ratings, counts, decisions or {}),
     )

@@ -1,7 +1,7 @@
 """Summarises what the labels say about a benchmark: its flaws, error types and consensus."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
+from functools import partial
 
 import numpy as np
 
@@ -24,52 +24,64 @@ def summarise_flaws(
     worst_share: Estimate,
     population: int | None,
     errors: Sequence[tuple[str, ...]],
+    *,
+    favours_suspects: bool = False,
+    error_weights: Sequence[float] = (),
 ) -> Findings:
     """Return how many items are flawed, and in what ways.
 
     `worst_share` is the proportion of the worst label. `errors` has the error types of each
-    flawed rating that names any.
+    flawed rating that names any, and `error_weights` their design weights if those differ.
     """
     return Findings(
-        flawed=_item_shares_by_rule(strata, _FLAWED_LABELS),
-        worst=_item_shares_by_rule(strata, _WORST_LABEL),
+        flawed=_item_shares_by_rule(strata, _FLAWED_LABELS, favours_suspects),
+        worst=_item_shares_by_rule(strata, _WORST_LABEL, favours_suspects),
         estimated_worst_items=worst_share.times(population),
         flawed_ratings=int(sum(patterns.totals[_FLAWED_LABELS].sum() for _, patterns in strata)),
         described_ratings=len(errors),
-        error_types=_error_shares(scale, errors),
+        error_types=_error_shares(scale, errors, error_weights or [1] * len(errors)),
     )
 
 
-def _item_shares_by_rule(strata: Strata, labels: slice) -> dict[str, Estimate]:
+def _item_shares_by_rule(
+    strata: Strata, labels: slice, favours_suspects: bool
+) -> dict[str, Estimate]:
     """Return the share of items that got one of these labels from any, most or all raters."""
 
     def votes(patterns: Patterns) -> Floats:
         return np.asarray(patterns.vectors[:, labels].sum(axis=1))
 
+    share = partial(item_share, strata, favours_suspects=favours_suspects)
     return {
-        "any": item_share(strata, lambda patterns: votes(patterns) > 0),
-        "majority": item_share(strata, lambda patterns: votes(patterns) > patterns.sizes / 2),
-        "unanimous": item_share(strata, lambda patterns: votes(patterns) == patterns.sizes),
+        "any": share(lambda patterns: votes(patterns) > 0),
+        "majority": share(lambda patterns: votes(patterns) > patterns.sizes / 2),
+        "unanimous": share(lambda patterns: votes(patterns) == patterns.sizes),
     }
 
 
-def _error_shares(scale: Scale, errors: Sequence[tuple[str, ...]]) -> tuple[ErrorShare, ...]:
+def _error_shares(
+    scale: Scale, errors: Sequence[tuple[str, ...]], weights: Sequence[float]
+) -> tuple[ErrorShare, ...]:
     """Return the share of ratings that name each group of error types, and each type in it."""
     if not errors:
         return ()
-    ratings_by_code = Counter(code for codes in errors for code in set(codes))
+    named_codes = {code for codes in errors for code in codes}
+
+    def count_and_share(wanted: set[str]) -> tuple[int, float]:
+        pairs = zip(errors, weights, strict=True)
+        found = [weight for codes, weight in pairs if not wanted.isdisjoint(codes)]
+        return len(found), sum(found) / sum(weights)
+
     # A type that was taken off the scale during the audit is still reported.
-    removed_codes = sorted(ratings_by_code.keys() - {error.code for error in scale.error_types})
+    removed_codes = sorted(named_codes - {error.code for error in scale.error_types})
     error_types = [*scale.error_types, *(ErrorType(code, code, "Other") for code in removed_codes)]
     shares = []
     for group in dict.fromkeys(error.group for error in error_types):
         members = [error for error in error_types if error.group == group]
         group_codes = {error.code for error in members}
-        ratings = sum(not group_codes.isdisjoint(codes) for codes in errors)
-        shares.append(ErrorShare(group, None, group, ratings, ratings / len(errors)))
+        shares.append(ErrorShare(group, None, group, *count_and_share(group_codes)))
         for error in members:
-            ratings = ratings_by_code[error.code]
-            shares.append(ErrorShare(group, error.code, error.name, ratings, ratings / len(errors)))
+            shares.append(ErrorShare(group, error.code, error.name, *count_and_share({error.code})))
     return tuple(shares)
 
 

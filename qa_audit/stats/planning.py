@@ -97,7 +97,7 @@ class ExpectedWidths:
 
     def of_proportions(self, items: int) -> float | None:
         """Return the width of the widest label's interval."""
-        return _largest_width(label_proportions([(1, self._expected_table(items))]))
+        return largest_width(label_proportions([(1, self._expected_table(items))]))
 
     def of_alpha(self, items: int) -> float | None:
         pairable = self._expected_table(items).pairable()
@@ -106,13 +106,13 @@ class ExpectedWidths:
         alpha = weighted_alpha(pairable, self.metric)
         parameters = Parameters(self.metric.name, resamples=_RESAMPLES, seed=self.seed)
         interval = uncertainty(LabelledItems(pairable, self.metric), alpha, parameters)
-        return _largest_width([Estimate(alpha, interval.low, interval.high)])
+        return largest_width([Estimate(alpha, interval.low, interval.high)])
 
     def _expected_table(self, items: int) -> Patterns:
         return Patterns(self.probabilities.vectors, self.probabilities.weights * items)
 
 
-def _largest_width(estimates: Sequence[Estimate]) -> float | None:
+def largest_width(estimates: Sequence[Estimate]) -> float | None:
     widths = [
         estimate.high - estimate.low
         for estimate in estimates

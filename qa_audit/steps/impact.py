@@ -178,7 +178,9 @@ def impact(
         seed=seed,
     )
     progress("Resampling")
-    comparison = impact_of(audit.name, scores, audit.consensus, audit.scale.labels)
+    comparison = impact_of(
+        audit.name, scores, audit.consensus, audit.scale.labels, audit.weights, audit.corrections
+    )
     if comparison is None:
         raise InputError(
             "None of the items that have results has been rated yet.",

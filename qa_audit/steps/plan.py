@@ -1,7 +1,7 @@
 """`plan`: work out how many items and raters give intervals of a wanted width."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -13,9 +13,11 @@ from qa_audit.model.notices import progress
 from qa_audit.model.record import Record
 from qa_audit.model.results import DEFAULT_SEED, BenchmarkResult, IntervalMethod, Parameters
 from qa_audit.model.scale import DEFAULT_SCALE, Scale
+from qa_audit.model.suspects import STRATA
 from qa_audit.sampling.draw import sample_size
 from qa_audit.stats.distances import Metric
 from qa_audit.stats.planning import ExpectedWidths, RaterModel, items_needed
+from qa_audit.stats.suspects_planning import PlannedStratum, SuspectsWidths, flawed_shares
 from qa_audit.workspace.config import Config, read_config
 from qa_audit.workspace.paths import Workspace
 from qa_audit.workspace.selection import chosen_benchmarks
@@ -57,6 +59,18 @@ class Need:
 
 
 @dataclass(frozen=True)
+class SuspectsOutlook:
+    """What a sample of suspects is expected to find, beside a random sample of its size."""
+
+    # The assumed flawed share of each stratum, and whether it comes from `ratings` or a `default`.
+    flawed: dict[str, float]
+    flawed_from: str
+    flaws: float
+    flaws_at_random: float
+    proportion_width_at_random: float | None
+
+
+@dataclass(frozen=True)
 class BenchmarkPlan:
     """What is assumed about one benchmark, and the sample sizes that follow from it."""
 
@@ -73,6 +87,7 @@ class BenchmarkPlan:
     rule: Outlook
     sample: Outlook | None
     needs: tuple[Need, ...]
+    suspects: SuspectsOutlook | None = None
 
 
 @dataclass(frozen=True)
@@ -158,7 +173,28 @@ def _plan_stored_benchmark(
         team_size = round(so_far.ratings / so_far.items)
     design = config.design_of(name)
     usual_raters = design.raters(team_size or _USUAL_RATERS)
-    return planner.plan(so_far, population or so_far.population, usual_raters, design.overlap)
+    strata = audit.sample.manifest.strata if audit.sample and audit.signal else {}
+    return planner.plan(
+        so_far, population or so_far.population, usual_raters, design.overlap, strata
+    )
+
+
+def _planned_strata(
+    strata: Mapping[str, Mapping[str, int]], so_far: BenchmarkResult, flawed_share: float
+) -> tuple[dict[str, PlannedStratum], str]:
+    """Return the strata of a sample of suspects, and where their flawed shares come from."""
+    names = [name for name in STRATA if name in strata]
+    rated = so_far.suspects.strata if so_far.suspects else ()
+    known = None
+    if rated and all(stratum.items >= _FEWEST_ITEMS_TO_LEARN_FROM for stratum in rated):
+        # Each stratum gets half a flaw more, because one without any so far may still have some.
+        known = [((s.flawed.value or 0) * s.items + 0.5) / (s.items + 1) for s in rated]
+    shares = flawed_shares([strata[name]["population"] for name in names], flawed_share, known)
+    planned = {
+        name: PlannedStratum(strata[name]["population"], strata[name]["items"], share)
+        for name, share in zip(names, shares, strict=True)
+    }
+    return planned, "ratings" if known else "default"
 
 
 def _check_numbers(
@@ -225,8 +261,13 @@ class _Planner:
         population: int | None,
         usual_raters: int,
         overlap: float | None,
+        suspects_strata: Mapping[str, Mapping[str, int]] | None = None,
     ) -> BenchmarkPlan:
-        """Plan one benchmark. `so_far` has the results of its ratings, if it is in a workspace."""
+        """Plan one benchmark.
+
+        `so_far` has the results of its ratings, if it is in a workspace. `suspects_strata` are
+        those of its manifest, if its sample favours suspects.
+        """
         shares, shares_from = self._assumed_shares(so_far)
         alpha, alpha_from = self._assumed_alpha(so_far)
         model = RaterModel(shares, alpha, self.metric)
@@ -236,11 +277,24 @@ class _Planner:
             for number in self._rater_numbers(raters)
         }
 
+        sampled_items = (so_far.sampled or so_far.items) if so_far else 0
+        suspects = None
+        if so_far and suspects_strata:
+            strata, flawed_from = _planned_strata(suspects_strata, so_far, 1 - shares[-1])
+            weighted = {n: SuspectsWidths.of(widths[n], list(strata.values())) for n in widths}
+            suspects = SuspectsOutlook(
+                flawed={name: stratum.flawed for name, stratum in strata.items()},
+                flawed_from=flawed_from,
+                flaws=weighted[raters].expected_flaws(sampled_items),
+                flaws_at_random=(1 - shares[-1]) * sampled_items,
+                proportion_width_at_random=widths[raters].of_proportions(sampled_items),
+            )
+            widths = dict(weighted)
+
         def outlook(items: int) -> Outlook:
             expected = widths[raters]
             return Outlook(items, raters, expected.of_proportions(items), expected.of_alpha(items))
 
-        sampled_items = (so_far.sampled or so_far.items) if so_far else 0
         return BenchmarkPlan(
             name=so_far.name if so_far else None,
             population=population,
@@ -252,6 +306,7 @@ class _Planner:
             rule=outlook(sample_size(population) if population else _LARGE_BENCHMARK_SAMPLE),
             sample=outlook(sampled_items) if sampled_items else None,
             needs=tuple(self._need(number, widths[number], population) for number in widths),
+            suspects=suspects,
         )
 
     def _rater_numbers(self, raters: int) -> list[int]:

@@ -1,7 +1,8 @@
 """`sample`: draw items from benchmarks and store them."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,7 @@ from qa_audit.audit.parallel.names import ParallelRequest
 from qa_audit.audit.recipes import check_name, choose_recipes, languages_of_sources
 from qa_audit.audit.redraw import classify_change, with_stored_items
 from qa_audit.audit.sample_languages import languages_of_pilots, warn_of_changed_languages
+from qa_audit.audit.second_version import warn_of_overlap
 from qa_audit.audit.storing import store_draft
 from qa_audit.model.arguments import as_tuple, check_choice, check_title
 from qa_audit.model.errors import AuditError, InputError, listing
@@ -22,6 +24,7 @@ from qa_audit.model.record import Record
 from qa_audit.model.results import CONSTRUCTIONS, DEFAULT_SEED
 from qa_audit.model.scale import DEFAULT_SCALE
 from qa_audit.model.view import KEY_STYLES
+from qa_audit.rankings.suspects.for_draw import signal_for_draw, stored_results
 from qa_audit.workspace.config import Config, Recipe, read_config
 from qa_audit.workspace.editing import record_description
 from qa_audit.workspace.paths import Workspace
@@ -46,6 +49,9 @@ class SampledBenchmark:
     pilot: bool = False
     # The name of the benchmarks that were drawn together with this one.
     parallel_set: str | None = None
+    # Of a sample of suspects: what ranked them, and each stratum's `population` and `items`.
+    signal: str | None = None
+    suspects: dict[str, dict[str, int]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -98,6 +104,7 @@ def sample(
     original: str | Path | None = None,
     pilot: bool = False,
     exclude: str | Sequence[str] = (),
+    suspects: str | Path | Sequence[str | Path] = (),
 ) -> SampleResult:
     """Draw a random sample of each benchmark, and store it in the workspace.
 
@@ -142,6 +149,8 @@ def sample(
             configuration or a language of the first source.
         pilot: Mark a trial sample, which stays out of the paper's results.
         exclude: Benchmarks or parallel sets, such as a pilot, whose items are not drawn again.
+        suspects: Models' results on each item, or a table of `row,score`. More items are drawn
+            from the most suspect, and every result is weighted to undo that.
 
     Returns:
         Each benchmark's size, drawn rows and view, and how its stored sample changed.
@@ -176,6 +185,7 @@ def sample(
         skip_rows=skip_rows,
         item_per=item_per,
         answers=answers_location(answers, root),
+        suspects=stored_results(as_tuple(suspects), root),
         exclude=as_tuple(exclude),
         parallel=parallel,
         language_column=language_column,
@@ -195,7 +205,9 @@ def sample(
     _check_description(recipes, title, languages, is_named=bool(sources or name), pilot=pilot)
     languages = languages_of_pilots(recipes, settings) | languages
     warn_of_changed_languages(existing, settings, languages)
-    drafter = Drafter(existing, root, settings, keys, revision)
+    drafter = Drafter(
+        existing, root, settings, keys, revision, partial(signal_for_draw, root, keys)
+    )
     draft_groups = []
     groups = with_whole_sets(recipes, settings, existing)
     for group in groups:
@@ -320,6 +332,7 @@ def _summary(workspace: Workspace, config: Config, draft: Draft, change: str) ->
         warn_if_small(name, draft.recipe, manifest.items, manifest.population)
     if change != "unchanged":
         warn_of_pilot_items(workspace, config, draft.sample)
+        warn_of_overlap(workspace, config, draft.sample)
     warn_about_keys(draft.sample, draft.view)
     start_words_file(workspace, config.language_of(name), config.scale)
     return SampledBenchmark(
@@ -333,4 +346,6 @@ def _summary(workspace: Workspace, config: Config, draft: Draft, change: str) ->
         language=config.language_of(name),
         pilot=is_pilot,
         parallel_set=manifest.parallel_set,
+        signal=manifest.signal,
+        suspects=manifest.strata if manifest.signal else {},
     )

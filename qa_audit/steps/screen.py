@@ -16,19 +16,29 @@ from qa_audit.audit.sources import (
     stored_manifest,
     typed_recipe,
 )
+from qa_audit.audit.weights import suspects_weights
 from qa_audit.checks.accuracy import check_accuracy
 from qa_audit.checks.benchmark import Screening
 from qa_audit.checks.run import screen_source
 from qa_audit.model.arguments import as_tuple, check_choice
 from qa_audit.model.checks import CheckAccuracy, Finding, ScreeningSummary
+from qa_audit.model.errors import InputError
 from qa_audit.model.items import Manifest
+from qa_audit.model.lacking_flags import PLAIN_TABLE_ADVICE, ROW_FLAGS, without_flags
 from qa_audit.model.notices import warn
 from qa_audit.model.record import Record
-from qa_audit.model.view import KEY_STYLES
+from qa_audit.model.suspects import Suspect
+from qa_audit.model.view import KEY_STYLES, ViewSpec
+from qa_audit.rankings.suspects.request import SignalRequest
+from qa_audit.readers.benchmarks.source import Source
+from qa_audit.readers.runs.run import RunOptions
 from qa_audit.workspace.check_summary import write_screening
 from qa_audit.workspace.config import Config, Recipe, read_config
 from qa_audit.workspace.paths import Workspace
 from qa_audit.workspace.samples import read_sample, stored_source
+
+# These flags say how to read the benchmark, so they are no help with a file of results.
+_FLAGS_OF_THE_SOURCE = (*ROW_FLAGS, "--encoding", "--delimiter", "--sheet")
 
 
 @dataclass(frozen=True)
@@ -45,6 +55,8 @@ class ScreenResult(Record):
         audited: The number of audited items with a consensus, on which `accuracy` is measured.
         accuracy: The precision and recall of each check. It is empty if there is no audit.
         findings: Every finding, in the order of the rows.
+        signal: What the suspects are ranked by, or None without `results`.
+        suspects: Every row that the results say something about, the most suspect first.
     """
 
     name: str
@@ -56,6 +68,8 @@ class ScreenResult(Record):
     audited: int
     accuracy: tuple[CheckAccuracy, ...]
     findings: Sequence[Finding]
+    signal: str | None = None
+    suspects: tuple[Suspect, ...] = ()
 
     def summary(self) -> dict[str, Any]:
         """Return the same as `to_dict`, but without the findings, which may be millions."""
@@ -84,6 +98,16 @@ def screen(
     skip_rows: int | None = None,
     item_per: str | None = None,
     answers: str | Path | None = None,
+    results: str | Path | Sequence[str | Path] = (),
+    models: str | Sequence[str] = (),
+    tasks: str | Sequence[str] = (),
+    metric: str | None = None,
+    score: str | None = None,
+    filter: str | None = None,
+    item: str | None = None,
+    gold: str | None = None,
+    partial: bool = False,
+    save_suspects: str | Path | None = None,
 ) -> ScreenResult:
     """Run the automatic checks on every item of a benchmark.
 
@@ -111,6 +135,17 @@ def screen(
         item_per: What one item is: a "line" of plain text, a "block" of lines that ends at an
             empty line, or a "passage" with all its questions.
         answers: A text file with each item's answer key on a line of its own, in the items' order.
+        results: Models' results on each item, as `impact` reads them, or a table of `row,score`.
+            Every item is ranked by how strongly they speak against it.
+        models: Names or glob patterns of the models to take from a table of results.
+        tasks: Names or glob patterns of the tasks to use, if the results hold several.
+        metric: How to score raw predictions. "score" takes numbers as they are.
+        score: Which score to use if the results have several.
+        filter: Which filter to use if a harness log has several.
+        item: The results' column of item ids.
+        gold: The results' column of right answers.
+        partial: Whether to go on even if many items have no result.
+        save_suspects: A new CSV file for the ranking, which `sample` takes as `suspects`.
 
     Returns:
         The findings, their number for each check, and how well they agree with the audit.
@@ -122,6 +157,9 @@ def screen(
         (36, 0)
     """
     check_choice("--keys", keys, KEY_STYLES)
+    run_options = RunOptions(metric, score, filter, as_tuple(models), item, gold)
+    request = SignalRequest(as_tuple(results), run_options, as_tuple(tasks), partial, keys)
+    _check_signal_flags(request, save_suspects)
     space = Workspace.open(workspace) if workspace else Workspace.find(None)
     root = space.root if space else Path.cwd()
     settings = read_config(space) if space else None
@@ -146,6 +184,8 @@ def screen(
     view = settings.benchmarks[benchmark].view if settings and benchmark else None
     screening = screen_source(opened_source, recipe.where, view, keys, as_tuple(scripts))
     result = _result_of(benchmark or default_name(recipe.source or "", root), screening)
+    if request.results:
+        result = _with_suspects(result, opened_source, recipe, view, request, save_suspects)
     if not (space and settings and benchmark):
         return result
     sampled_content = stored_source(space, benchmark)
@@ -170,6 +210,38 @@ def screen(
         return result
     _save_summary(space, result, sampled_content)
     return _with_accuracy(result, screening, space, settings)
+
+
+def _check_signal_flags(request: SignalRequest, save_suspects: str | Path | None) -> None:
+    if not request.results and (request != SignalRequest((), keys=request.keys) or save_suspects):
+        raise InputError(
+            "You gave a flag for models' results, but no results.", fix="Add --results FILE."
+        )
+    if save_suspects and Path(save_suspects).exists():
+        raise InputError(
+            "This file exists already.",
+            place=save_suspects,
+            fix="Give --save-suspects a name that is new.",
+        )
+
+
+def _with_suspects(
+    result: ScreenResult,
+    source: Source,
+    recipe: Recipe,
+    view: ViewSpec | None,
+    request: SignalRequest,
+    save_suspects: str | Path | None,
+) -> ScreenResult:
+    # The readers of results are slow to load, and a plain screening needs none of them.
+    from qa_audit.rankings.suspects.score_table import write_score_table
+    from qa_audit.rankings.suspects.signal import read_signal
+
+    with without_flags(_FLAGS_OF_THE_SOURCE, PLAIN_TABLE_ADVICE):
+        _, signal = read_signal(result.name, source, recipe.where, view, request)
+    if save_suspects:
+        write_score_table(Path(save_suspects), signal)
+    return replace(result, signal=signal.description, suspects=signal.suspects)
 
 
 def _resolve_source(
@@ -238,7 +310,8 @@ def _with_accuracy(
     result: ScreenResult, screening: Screening, workspace: Workspace, config: Config
 ) -> ScreenResult:
     """Add each check's precision and recall, if the audit has a consensus on an ordered scale."""
-    items = stored_audit(workspace, config, result.name, config.scale).rated_items()
+    audit = stored_audit(workspace, config, result.name, config.scale)
+    items = audit.rated_items()
     consensus_by_row = {
         item.row: item.consensus for item in items if item.row is not None and item.consensus
     }
@@ -248,5 +321,7 @@ def _with_accuracy(
     for row, check in screening.findings.places():
         if row in consensus_by_row:
             checks_by_row.setdefault(row, set()).add(check)
-    accuracy = check_accuracy(checks_by_row, consensus_by_row, config.scale.labels)
+    weights = suspects_weights(audit)
+    weight_by_row = {item.row or 0: weights[item.item] for item in items} if weights else None
+    accuracy = check_accuracy(checks_by_row, consensus_by_row, config.scale.labels, weight_by_row)
     return replace(result, audited=len(consensus_by_row), accuracy=accuracy)

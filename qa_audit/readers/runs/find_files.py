@@ -22,7 +22,7 @@ def find_files(sources: Sequence[str]) -> list[NamedFile]:
     files: list[NamedFile] = []
     side_files: dict[NamedFile, ResultsFormat] = {}
     for source in sources:
-        model, path = _split_source(source)
+        model, path = split_model_name(source)
         for file in _files_at(path):
             if owner := _side_file_format(file):
                 side_files[model, file] = owner
@@ -47,7 +47,7 @@ def find_files(sources: Sequence[str]) -> list[NamedFile]:
     return list({(model, file.resolve()): (model, file) for model, file in files}.values())
 
 
-def _split_source(source: str) -> tuple[str | None, Path]:
+def split_model_name(source: str) -> tuple[str | None, Path]:
     """Split `MODEL=PATH`. Both may hold `=`, as the names of HELM's folders do."""
     parts = source.split("=")
     for cut in range(len(parts)):

@@ -2,13 +2,16 @@
 
 import re
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from qa_audit.model.errors import InputError
 from qa_audit.model.fields import as_text
 from qa_audit.model.notices import note, progress
 from qa_audit.readers.files.text import without_gz
 from qa_audit.readers.runs.find_files import find_files
+from qa_audit.readers.runs.formats import table
 from qa_audit.readers.runs.formats.format import ResultsFile
 from qa_audit.readers.runs.formats.logs import TIME
 from qa_audit.readers.runs.formats.registry import FORMATS
@@ -65,7 +68,14 @@ def _models_in_one_folder(paths: Sequence[Path], folder: Path) -> list[str]:
 
 def _read_file(file: ResultsFile) -> Run:
     progress(f"Reading {file.path}")
-    return next(format for format in FORMATS if format.recognises(file)).read(file)
+    file_format = next(format for format in FORMATS if format.recognises(file))
+    # A table holds either scores or predictions, and its values show which.
+    if file.options.prefers_predictions and file_format is not table.FORMAT:
+        with suppress(InputError):
+            run = file_format.read(replace(file, options=replace(file.options, scoring="accuracy")))
+            if not run.error:
+                return run
+    return file_format.read(file)
 
 
 def _share_no_item(runs: Sequence[Run]) -> bool:

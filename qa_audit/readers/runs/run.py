@@ -1,7 +1,7 @@
 """The records that every format of model results is read into, and the options for reading."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from typing import Any
 
@@ -29,6 +29,8 @@ class RunOptions:
     verdict: str | None = None
     sheet: str | None = None
     opening: FileOptions = field(default_factory=FileOptions)
+    # Whether to read a log's predictions in place of its scores, if it has them.
+    prefers_predictions: bool = False
 
     @property
     def wants_predictions(self) -> bool:
@@ -71,6 +73,11 @@ class Run:
     model_is_named: bool = False
     # Why the values could not be read. `combine_runs` raises it, unless the task was left out.
     error: InputError | None = None
+
+    def take(self, positions: Sequence[int]) -> "Run":
+        """Return the results on the items at these positions, in this order."""
+        values = {model: [each[at] for at in positions] for model, each in self.values.items()}
+        return replace(self, items=[self.items[at] for at in positions], values=values)
 
 
 def matches_pattern(name: str, patterns: Sequence[str]) -> bool:

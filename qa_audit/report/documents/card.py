@@ -16,6 +16,7 @@ from qa_audit.model.scale import Scale
 from qa_audit.report.formats.markdown import escape
 from qa_audit.report.numbers import COEFFICIENT, PERCENT, WHOLE
 from qa_audit.report.tables.impact import describe_comparison
+from qa_audit.report.tables.mending import describe_release, describe_signal
 from qa_audit.report.wording import (
     describe_conditions,
     describe_labels,
@@ -60,10 +61,12 @@ def card_text(facts: CardFacts, results: Results) -> str:
         "Agreement": escape(_describe_agreement(result, results.parameters)),
         "Screening": escape(_describe_screening(facts.screening)),
         "Effect on rankings": escape(_describe_impact(result)),
+        "Corrections": escape(describe_release(result.release)) if result.release else "",
         "Limits": _bullet_list(_limits(result)),
     }
     for title, body in sections.items():
-        blocks += [f"### {title}", body]
+        if body:
+            blocks += [f"### {title}", body]
     blocks.append(f"Computed with qa-audit: `{results.signature}`")
     return "\n\n".join(blocks) + "\n"
 
@@ -78,7 +81,11 @@ def _summary(facts: CardFacts) -> str:
     if facts.scale.ordered:
         best_label = result.labels[-1]
         share = result.proportions[best_label]
-        sentence += f", and {PERCENT.number(share.value)}% of their labels were {best_label}"
+        percent = PERCENT.number(share.value)
+        if result.suspects:
+            sentence += f". We estimate that {percent}% of the whole benchmark is {best_label}"
+        else:
+            sentence += f", and {percent}% of their labels were {best_label}"
         if share.low is not None:
             sentence += (
                 f" (95% interval {PERCENT.number(share.low)} to {PERCENT.number(share.high)})"
@@ -139,6 +146,11 @@ def _describe_sample(facts: CardFacts) -> str:
         text = f"The sample has {items}{of_total}, drawn at random with the seed {manifest.seed}."
         if manifest.stratify:
             text += f" It is stratified by {manifest.stratify}."
+        if result.suspects:
+            text += (
+                " It favours suspect items, and every share is weighted to undo that. "
+                + describe_signal(result.suspects)
+            )
     if manifest and manifest.parallel:
         text += " Only items that could be matched across the audited languages were counted."
     if manifest and manifest.original:
@@ -165,8 +177,9 @@ def _describe_guidelines(facts: CardFacts) -> str:
 
 
 def _proportions_table(result: BenchmarkResult) -> str:
+    share_title = "Weighted % of ratings" if result.suspects else "% of ratings"
     lines = [
-        "| Label | % of ratings [95% interval] | Items by consensus |",
+        f"| Label | {share_title} [95% interval] | Items by consensus |",
         "| :--- | ---: | ---: |",
     ]
     for label, share in result.proportions.items():

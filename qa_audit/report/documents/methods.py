@@ -7,6 +7,7 @@ from qa_audit.model.errors import count
 from qa_audit.model.items import Manifest
 from qa_audit.model.results import AgreementMetric, BenchmarkResult, IntervalMethod, Results
 from qa_audit.model.scale import DEFAULT_SCALE, Scale
+from qa_audit.model.suspects import STRATA
 from qa_audit.report.documents.methods_across import (
     describe_comparisons,
     describe_practice,
@@ -143,9 +144,22 @@ def _describe_sampling(
                 "stratum was sampled in proportion to its size, and is weighted by its size in "
                 "the label proportions."
             )
+        if manifest.signal:
+            yield _describe_suspects(manifest)
         if manifest.where:
             conditions = describe_conditions(manifest.where)
             yield f"In {manifest.name}, only items that meet {conditions} were counted."
+
+
+def _describe_suspects(manifest: Manifest) -> str:
+    sizes = [f"{manifest.strata[name]['items']:,}" for name in STRATA if name in manifest.strata]
+    return (
+        f"The sample of {manifest.name} was stratified by suspicion. We ranked its items by "
+        f"{manifest.signal}, and drew {join_words(sizes)} items from the top 5%, the next 15% and "
+        "the rest. Shares and models' scores weight each stratum by its size. For the intervals of "
+        "the shares, each stratum got one more item with the label and one without. Agreement "
+        "describes the raters on the sample, and is not weighted."
+    )
 
 
 def _describe_draw(manifests: Sequence[Manifest], benchmark_count: int) -> Iterator[Piece]:

@@ -17,7 +17,7 @@ from qa_audit.report.tables.columns import (
     share_columns,
 )
 from qa_audit.report.tables.table import Column, Table, estimate_column, number_column, text_column
-from qa_audit.report.wording import describe_pooling, join_words
+from qa_audit.report.wording import describe_pooling, describe_weights, join_words
 
 
 class _FindingsRow(NamedTuple):
@@ -71,6 +71,7 @@ def proportions_table(results: Results) -> Table:
         "averaged over the items. The brackets give 95% Wilson intervals on the effective sample "
         "size, which allows for several ratings of the same item."
     )
+    caption += describe_weights(results, "the items are weighted to describe the whole benchmark")
     rows = list(results.benchmarks)
     if results.overall:
         rows.append(_as_row(results.overall, rows))
@@ -109,6 +110,7 @@ def flawed_table(results: Results) -> Table:
         f"The share of items that were labelled {flawed_labels} by at least one rater, by more "
         "than half of their raters, and by all of them. The brackets give 95% Wilson intervals."
     )
+    caption += describe_weights(results, "the items are weighted to describe the whole benchmark")
     return Table.build("flawed-items", "Flawed items", caption, columns, rows)
 
 
@@ -149,6 +151,7 @@ def consensus_table(results: Results) -> Table:
         "label if there is one, and otherwise the label that more than half of its raters chose. "
         "An item with neither is unresolved. Adjudicated items are also counted under their label."
     )
+    caption += describe_weights(results, "these counts overstate the benchmark's share of flaws")
     rows = [benchmark for benchmark in results.benchmarks if benchmark.items]
     return Table.build("consensus", "Consensus", caption, columns, rows)
 
@@ -176,6 +179,7 @@ def error_types_table(results: Results) -> Table:
         "flaw and name at least one type. Raters did not have to name a type, and could name "
         "several."
     )
+    caption += describe_weights(results, "the shares are weighted, and the counts are not")
     return Table.build("error-types", "Error types", caption, columns, rows)
 
 

@@ -1,6 +1,6 @@
 """The tables that show how flawed items change models' scores and ranks."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -32,7 +32,28 @@ def describe_comparison(impact: Impact) -> str:
         f"({join_words(impact.valid_labels, 'or')}), {impact.flawed_items:,} flawed and "
         f"{impact.unresolved_items:,} unresolved. Kendall's τ between the ranking on all items "
         f"and the ranking on the valid items is {tau}."
-    )
+    ) + "".join(f" {sentence}" for sentence in _weights_and_corrections(impact))
+
+
+def _weights_and_corrections(impact: Impact) -> Iterator[str]:
+    if impact.weighted:
+        yield "The sample favours suspects, so the scores are weighted to describe the benchmark."
+    if impact.rescored_items:
+        yield (
+            "The corrected score counts the valid items, and "
+            f"{count(impact.rescored_items, 'item')} marked again against a corrected key."
+        )
+    if impact.unmarked_items:
+        yield (
+            f"The key was corrected in {count(impact.unmarked_items, 'item')} that could not be "
+            "marked again. That needs `impact` to be run on the models' predictions, as with "
+            "--metric accuracy."
+        )
+    if impact.reworded_items:
+        yield (
+            f"The corrections reworded {count(impact.reworded_items, 'item')}. A reworded item "
+            "needs a new run of the models, since they answered the old text."
+        )
 
 
 def impact_table(impacts: Sequence[Impact]) -> Table:
@@ -58,6 +79,13 @@ def impact_table(impacts: Sequence[Impact]) -> Table:
         _score_column("Flawed", "flawed", lambda row: row.scores.flawed),
         _score_column("Valid − all", "change", lambda row: row.scores.change),
     ]
+    if any(impact.rescored_items for impact in impacts):
+        columns += [
+            _score_column("Corrected", "corrected", lambda row: row.scores.corrected or Estimate()),
+            number_column(
+                "Its rank", "rank_corrected", WHOLE, lambda row: row.scores.rank_corrected
+            ),
+        ]
     sentences = [
         "The models' scores and ranks on all audited items and on the valid ones. The brackets "
         "give 95% paired bootstrap intervals."

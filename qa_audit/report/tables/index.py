@@ -1,7 +1,7 @@
 """The list of all tables of results."""
 
 from qa_audit.model.results import Results
-from qa_audit.report.tables import across, agreement, findings, impact, languages, raters
+from qa_audit.report.tables import across, agreement, findings, impact, languages, mending, raters
 from qa_audit.report.tables.table import Table
 from qa_audit.report.wording import shown_names
 
@@ -20,6 +20,8 @@ def all_tables(results: Results) -> list[Table]:
         findings.flawed_table(results),
         findings.consensus_table(results),
         findings.worst_items_table(results),
+        mending.suspects_table(results),
+        mending.release_table(results),
         findings.groups_table(results),
         findings.error_types_table(results),
         agreement.coefficients_table(results),

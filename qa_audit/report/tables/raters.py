@@ -6,6 +6,7 @@ from qa_audit.model.results import BenchmarkResult, RaterResult, Results
 from qa_audit.report.numbers import COEFFICIENT, MISSING, WHOLE, NumberFormat
 from qa_audit.report.tables.columns import label_columns, name_column, share_columns
 from qa_audit.report.tables.table import Column, Table, Value, number_column, text_column
+from qa_audit.report.wording import describe_weights
 
 
 class _RaterRow(NamedTuple):
@@ -39,6 +40,7 @@ def _rater_rows(results: Results) -> list[_RaterRow]:
 def raters_table(results: Results) -> Table:
     columns = [*_RATER_COLUMNS, *share_columns(results, lambda row: row.result.proportions)]
     caption = "The share of each label for each rater. The brackets give 95% Wilson intervals."
+    caption += describe_weights(results, "the items are weighted to describe the whole benchmark")
     return Table.build("raters", "Proportions by rater", caption, columns, _rater_rows(results))
 
 

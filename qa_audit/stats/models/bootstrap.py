@@ -56,13 +56,10 @@ def estimate_scores(
 
 
 def _resample_items(board: Leaderboard, resamples: int, random: np.random.RandomState) -> Integers:
-    """Return how often each resample draws each item. Each language keeps its number of items."""
+    """Return how often each resample draws each item. Each stratum keeps its number of items."""
     item_count = len(board.counts)
     draws = np.hstack(
-        [
-            items[random.randint(len(items), size=(resamples, len(items)))]
-            for items in board.language_items
-        ]
+        [items[random.randint(len(items), size=(resamples, len(items)))] for items in board.strata]
     )
     cells = (draws + item_count * np.arange(resamples)[:, None]).ravel()
     return np.bincount(cells, minlength=resamples * item_count).reshape(resamples, item_count)

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from qa_audit.model.corrections import Proposal
 from qa_audit.model.impact import Impact, ModelImpact, ModelScores
 from qa_audit.stats.models.bootstrap import estimate_scores
 from qa_audit.stats.models.conclusion import FEWEST_VALID_ITEMS, write_conclusion
@@ -15,12 +16,18 @@ from qa_audit.stats.patterns import Floats
 
 
 def impact_of(
-    benchmark: str, scores: ModelScores, consensus: Mapping[str, str | None], labels: Sequence[str]
+    benchmark: str,
+    scores: ModelScores,
+    consensus: Mapping[str, str | None],
+    labels: Sequence[str],
+    weights: Mapping[str, float] | None = None,
+    corrections: Mapping[str, Proposal] | None = None,
 ) -> Impact | None:
     """Measure what leaving out the flawed items does to the models' scores and ranks.
 
     `consensus` has the label of each rated item, or None if the item is unresolved. `labels` are
-    in order, worst first. The result is None if the models have no result on any rated item.
+    in order, worst first. `weights` are those of a sample of suspects, and `corrections` are the
+    verified ones. The result is None if the models have no result on any rated item.
     """
     items = sorted(consensus.keys() & scores.counts.keys())
     if not items:
@@ -33,11 +40,24 @@ def impact_of(
         valid |= unresolved
     flawed = ~valid & ~unresolved
 
-    board, order = _ranked_leaderboard(scores, items)
+    board, order = _ranked_leaderboard(scores, items, weights)
     # The bootstrap and then the random subsets draw from this one stream, in that order.
     random = np.random.RandomState(scores.seed)
     models = _model_impacts(board, scores, order, valid, flawed, random)
     changes = ranking_changes(board, [model.model for model in models], valid, random)
+    corrected = [each for item, each in (corrections or {}).items() if item in items]
+    corrected = [each for each in corrected if not each.removes]
+    new_keys = [each for each in corrected if each.changes_only_key]
+    rescored = {
+        e.item.item_id: scores.rescored[e.key] for e in new_keys if e.key in scores.rescored
+    }
+    if rescored:
+        counts = np.array([rescored.get(item, scores.counts[item]) for item in items])[:, order]
+        if board.design_weights is not None:
+            counts = counts * board.design_weights[:, None, None]
+        is_sound = valid | np.isin(items, list(rescored))
+        corrected_board = replace(board, counts=counts)
+        models = _with_corrected_scores(models, corrected_board, is_sound, scores.resamples, random)
     pairs = len(models) * (len(models) - 1) // 2
     impact = Impact(
         benchmark=benchmark,
@@ -63,11 +83,17 @@ def impact_of(
         conclusion="",
         resamples=scores.resamples,
         seed=scores.seed,
+        weighted=bool(weights),
+        rescored_items=len(rescored),
+        unmarked_items=len(new_keys) - len(rescored),
+        reworded_items=len(corrected) - len(new_keys),
     )
     return replace(impact, conclusion=write_conclusion(impact))
 
 
-def _ranked_leaderboard(scores: ModelScores, items: Sequence[str]) -> tuple[Leaderboard, list[int]]:
+def _ranked_leaderboard(
+    scores: ModelScores, items: Sequence[str], weights: Mapping[str, float] | None
+) -> tuple[Leaderboard, list[int]]:
     """Return a leaderboard with the best model first, and each model's position in `scores`.
 
     With the models sorted, no result depends on the order of the user's files.
@@ -77,9 +103,11 @@ def _ranked_leaderboard(scores: ModelScores, items: Sequence[str]) -> tuple[Lead
     board = Leaderboard.of(
         metric_named(scores.scoring), counts, scores.average, languages, scores.language_sizes
     )
+    if weights:
+        board = board.weighted(np.array([weights[item] for item in items]))
     totals = np.round(board.scores(np.ones(len(items)))[0], SCORE_DECIMALS)
     order = sorted(range(len(totals)), key=lambda model: (-totals[model], scores.models[model]))
-    return replace(board, counts=counts[:, order]), order
+    return replace(board, counts=board.counts[:, order]), order
 
 
 def _model_impacts(
@@ -104,6 +132,22 @@ def _model_impacts(
             rank_valid=_rank(valid_scores, place) if valid.any() else None,
         )
         for place, model in enumerate(order)
+    )
+
+
+def _with_corrected_scores(
+    models: Sequence[ModelImpact],
+    board: Leaderboard,
+    is_sound: Mask,
+    resamples: int,
+    random: np.random.RandomState,
+) -> tuple[ModelImpact, ...]:
+    """Add each model's score on the sound items of a leaderboard that has the corrected keys."""
+    (totals,) = board.scores(is_sound)
+    estimates = estimate_scores(board, is_sound, ~is_sound, resamples, random)
+    return tuple(
+        replace(model, corrected=estimates[place].valid, rank_corrected=_rank(totals, place))
+        for place, model in enumerate(models)
     )
 
 

@@ -1,7 +1,7 @@
 """Computes models' scores on any subset or resample of some items."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -27,6 +27,8 @@ class Leaderboard:
     # The positions of each language's items. When items are pooled, they are all one language.
     language_items: list[Integers]
     language_weights: Floats
+    # Each item's weight in a sample of suspects, which its counts are already multiplied by.
+    design_weights: Floats | None = None
 
     @classmethod
     def of(
@@ -44,6 +46,24 @@ class Leaderboard:
         positions = [np.flatnonzero(language_of_item == index) for index in range(len(names))]
         weights = [language_sizes[name] if average == Average.SIZE else 1 for name in names]
         return cls(metric, counts, positions, np.array(weights, float))
+
+    def weighted(self, design_weights: Floats) -> "Leaderboard":
+        """Return a leaderboard in which each item counts for the items that it stands for."""
+        # The lightest item counts once, since a metric takes less than half an item for none.
+        weights = design_weights / design_weights.min()
+        return replace(self, counts=self.counts * weights[:, None, None], design_weights=weights)
+
+    @property
+    def strata(self) -> list[Integers]:
+        """The positions of the items that share a language and a weight."""
+        weights = self.design_weights
+        if weights is None:
+            return self.language_items
+        return [
+            items[weights[items] == weight]
+            for items in self.language_items
+            for weight in np.unique(weights[items])
+        ]
 
     def scores(self, item_weights: npt.NDArray[Any]) -> Floats:
         """Return each model's score for each row of weights, which say how often an item counts."""

@@ -115,11 +115,11 @@ def _changed_pairs(
 def _random_rankings(
     board: Leaderboard, contributions: Floats, valid: Mask, random: np.random.RandomState
 ) -> Iterator[_Rankings]:
-    """Yield rankings on random subsets that keep as many items of each language as are valid."""
+    """Yield rankings on random subsets that keep as many items of each stratum as are valid."""
     for _ in range(_BATCHES):
         subsets = np.empty((_DRAWS_PER_BATCH, len(valid)), bool)
         for subset in subsets:
-            for items in board.language_items:
+            for items in board.strata:
                 subset[items] = random.permutation(valid[items])
         yield _Rankings.of(board.scores(subsets), paired_p_values(contributions, subsets))
 

@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from string import ascii_uppercase
 
 from qa_audit.model.errors import InputError
 from qa_audit.model.fields import as_text
@@ -48,7 +49,7 @@ def read(file: ResultsFile) -> Run:
     def read_values() -> LogValues:
         rows = _rows_of_one_filter(file)
         if options.wants_predictions:
-            predictions = {as_text(row.get("doc_id")): _read_prediction(row, path) for row in rows}
+            predictions = {as_text(row.get("doc_id")): _read_prediction(row, file) for row in rows}
             return None, [predictions.get(doc_id) for doc_id in documents]
         names = rows[0].get("metrics") or [name for name in rows[0] if name != "doc_id"]
         score_names = [name for name in names if isinstance(rows[0].get(name), int | float)]
@@ -110,12 +111,28 @@ def _read_score(row: Fields, name: str, path: Path) -> float:
     return number
 
 
-def _read_prediction(row: Fields, path: Path) -> str:
+def _likeliest_option(row: Fields) -> str | None:
+    """Return the letter of the option with the highest likelihood, if that explains the `acc`."""
+    answers = row.get("filtered_resps")
+    if not (isinstance(answers, list) and 1 < len(answers) <= len(ascii_uppercase)):
+        return None
+    numbers = [as_number(as_text(a[0])) if isinstance(a, list) and a else None for a in answers]
+    likelihoods = [number for number in numbers if number is not None]
+    if len(likelihoods) < len(answers):
+        return None
+    position = likelihoods.index(max(likelihoods))
+    is_right = as_text(row.get("target")).strip() in (str(position), ascii_uppercase[position])
+    return ascii_uppercase[position] if row.get("acc") == is_right else None
+
+
+def _read_prediction(row: Fields, file: ResultsFile) -> str:
+    if file.options.scoring == "accuracy" and (letter := _likeliest_option(row)):
+        return letter
     answers = row.get("filtered_resps")
     if not (isinstance(answers, list) and len(answers) == 1 and isinstance(answers[0], str)):
         raise InputError(
             "This item has likelihoods or several answers, but --metric needs one generated text.",
-            place=f"{path}, doc_id {row.get('doc_id')}",
+            place=f"{file.path}, doc_id {row.get('doc_id')}",
             fix="Remove --metric to use the score in the log.",
         )
     return answers[0]

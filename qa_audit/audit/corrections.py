@@ -1,0 +1,88 @@
+"""Reading the logs of corrections and verifications, to find where each item stands."""
+
+from collections.abc import Iterable, Sequence
+
+from qa_audit.audit.item_view import usable_view_spec
+from qa_audit.model.consensus import RatedItem
+from qa_audit.model.corrections import CANNOT_BE_SAVED, Case, Proposal, item_id_in
+from qa_audit.model.items import Item, Sample
+from qa_audit.model.log import Entry, current_ratings, recency
+from qa_audit.model.scale import Scale
+from qa_audit.views.blind import blind_view_spec
+from qa_audit.views.editing.form import Form
+from qa_audit.views.editing.values import BrokenItemError
+from qa_audit.workspace.config import Config
+from qa_audit.workspace.paths import Workspace
+from qa_audit.workspace.projects import read_push_state
+from qa_audit.workspace.ratings_log import CORRECTIONS, VERIFICATIONS, read_log
+from qa_audit.workspace.samples import read_unsampled
+
+_FROM_A_SERVER = "label-studio/"
+
+
+def form_of(config: Config, sample: Sample) -> Form:
+    rows = [item.fields for item in sample.items]
+    layout = usable_view_spec(config, sample)
+    if config.blind:
+        layout = blind_view_spec(layout, rows)
+    return Form.of(rows, layout, sample.manifest.class_names)
+
+
+def stored_cases(
+    workspace: Workspace,
+    config: Config,
+    sample: Sample,
+    unpulled_corrections: Sequence[Entry] = (),
+    unpulled_verifications: Sequence[Entry] = (),
+) -> tuple[Case, ...]:
+    """Return a case for each item that somebody has proposed to correct or remove, by row."""
+    name = sample.manifest.name
+    answers = current_ratings([*read_log(workspace, name, CORRECTIONS), *unpulled_corrections])
+    if not answers:
+        return ()
+    items = {item.item_id: item for item in (*read_unsampled(workspace, name), *sample.items)}
+    form = form_of(config, sample)
+    state = read_push_state(workspace, name)
+    log = [*read_log(workspace, name, VERIFICATIONS), *unpulled_verifications]
+    verifications: dict[str, list[Entry]] = {}
+    for verification in sorted(current_ratings(log), key=recency):
+        verifications.setdefault(verification.item, []).append(verification)
+    # A later attempt wins whatever the clocks say, so that no clock can bring back an old one.
+    answers.sort(key=lambda answer: (_attempt(answer), recency(answer)))
+    cases = []
+    for item_id, answer in {item_id_in(answer.item): answer for answer in answers}.items():
+        if item_id in items:
+            proposal = proposal_of(form, items[item_id], answer, state.boxes if state else ())
+            by_others = [v for v in verifications.get(proposal.key, ()) if v.rater != answer.rater]
+            cases.append(Case(items[item_id], proposal, by_others[-1] if by_others else None))
+    return tuple(sorted(cases, key=lambda case: case.item.row))
+
+
+def proposal_of(form: Form, item: Item, answer: Entry, boxes_on_server: Iterable[str]) -> Proposal:
+    attempt = _attempt(answer)
+    if answer.label == CANNOT_BE_SAVED:
+        return Proposal(item, attempt, answer, texts={}, changes={})
+    texts = {edit[0]: edit[1] for edit in answer.edits}
+    if answer.origin.startswith(_FROM_A_SERVER):
+        texts = dict.fromkeys(boxes_on_server, "") | texts
+    try:
+        changes = form.changes(item.fields, texts)
+    except BrokenItemError as error:
+        return Proposal(item, attempt, answer, texts, changes={}, fault=str(error))
+    only_key = form.changes_only_key(item.fields, changes)
+    return Proposal(item, attempt, answer, texts, changes, only_key)
+
+
+def _attempt(answer: Entry) -> int:
+    number = answer.item.partition("/")[2]
+    return int(number) if number.isdecimal() else 0
+
+
+def all_cases(
+    cases: Sequence[Case], sample: Sample, rated_items: Iterable[RatedItem], scale: Scale
+) -> list[Case]:
+    """Return `cases`, and a new one for each other item whose consensus is below the best label."""
+    begun = {case.item.item_id for case in cases}
+    flawed = {item.item for item in rated_items if item.consensus in scale.flawed} - begun
+    new_cases = [Case(item) for item in sample.items if item.item_id in flawed]
+    return sorted([*cases, *new_cases], key=lambda case: case.item.row)

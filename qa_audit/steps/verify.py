@@ -1,15 +1,17 @@
 """`verify`: check that the stored samples and ratings give what analysis/ holds."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from qa_audit.audit.load import Audit
 from qa_audit.audit.results import current_results
 from qa_audit.catalogue.build import stored_coverage
 from qa_audit.model.errors import InputError
 from qa_audit.model.notices import note
 from qa_audit.model.record import Record
+from qa_audit.model.results import Parameters, Results
 from qa_audit.publishing.differences import (
     first_file_mismatch,
     json_mismatches,
@@ -22,7 +24,7 @@ from qa_audit.publishing.files import FORMATS
 from qa_audit.publishing.outputs import export_files
 from qa_audit.publishing.paper import FIGURE_FILES
 from qa_audit.workspace.analysis import results_path, stored_results
-from qa_audit.workspace.config import read_config
+from qa_audit.workspace.config import Config, read_config
 from qa_audit.workspace.paths import Workspace
 
 
@@ -68,6 +70,28 @@ def verify(*, workspace: str | Path | None = None) -> VerifyResult:
     config = read_config(space)
     stored = stored_results(space)
     results, audits = current_results(space, config) if stored or config.benchmarks else (None, [])
+    verification = _compare_files(space, config, stored, results, audits)
+    if verification.ok or not (results and any(row.release for row in results.benchmarks)):
+        return verification
+    # A file from before `clean` does not describe the copy, but nothing in it is wrong.
+    without_copies = tuple(replace(row, release=None) for row in results.benchmarks)
+    earlier = _compare_files(
+        space, config, stored, replace(results, benchmarks=without_copies), audits
+    )
+    wrong_files = {difference.file for difference in earlier.differences}
+    differences = tuple(each for each in verification.differences if each.file in wrong_files)
+    if not differences:
+        note("Some files do not describe the cleaned copy yet. `qa-audit export` adds that.")
+    return replace(verification, ok=not differences, differences=differences)
+
+
+def _compare_files(
+    space: Workspace,
+    config: Config,
+    stored: tuple[dict[str, Any], Parameters] | None,
+    results: Results | None,
+    audits: Sequence[Audit],
+) -> VerifyResult:
     coverage = stored_coverage(space, config, results)
     signature_by_file = dict(signed_files(space))
     if not stored and not (coverage and signature_by_file):

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from qa_audit.steps.compare import compare
     from qa_audit.steps.coverage import coverage
     from qa_audit.steps.export import ExportResult, export
+    from qa_audit.steps.fix import FixResult, fix
     from qa_audit.steps.impact import ImpactResult, impact
     from qa_audit.steps.import_ratings import ImportResult, import_ratings
     from qa_audit.steps.init import InitResult, init
@@ -46,6 +47,7 @@ __all__ = [
     "Coverage",
     "Estimate",
     "ExportResult",
+    "FixResult",
     "ImpactResult",
     "ImportResult",
     "InitResult",
@@ -66,6 +68,7 @@ __all__ = [
     "compare",
     "coverage",
     "export",
+    "fix",
     "impact",
     "import_ratings",
     "init",
@@ -99,6 +102,7 @@ _NAMES_BY_MODULE = {
     "steps.compare": ["compare"],
     "steps.coverage": ["coverage"],
     "steps.export": ["ExportResult", "export"],
+    "steps.fix": ["FixResult", "fix"],
     "steps.impact": ["ImpactResult", "impact"],
     "steps.import_ratings": ["ImportResult", "import_ratings"],
     "steps.init": ["InitResult", "init"],

@@ -131,7 +131,9 @@ def advice_to_score_again(parameters: Parameters) -> Advice:
     return Advice(command_line(words), "The ratings or the settings have changed since `score`.")
 
 
-def advice_to_review(config: Config, results: Results) -> Advice | None:
+def advice_to_review(
+    config: Config, results: Results, benchmarks: Sequence[BenchmarkProgress]
+) -> Advice | None:
     disputed = [row for row in results.benchmarks if row.sampled and row.consensus.unresolved]
     if not disputed:
         return None
@@ -140,6 +142,13 @@ def advice_to_review(config: Config, results: Results) -> Advice | None:
         if config.needs_own_adjudicator(row.name) and not config.adjudicator_of(row.name):
             words += [row.name, "--adjudicator", "EMAIL"]
             break
+    states = [benchmark.state for benchmark in benchmarks]
+    if any(state.in_workbooks for state in states) and not any(state.raters for state in states):
+        if any(benchmark.undecided_count for benchmark in benchmarks):
+            return Advice("qa-audit import FILE", "The adjudicator's workbook has not come back.")
+        if "--adjudicator" not in words and not config.adjudicator_of(disputed[0].name):
+            words += ["--adjudicator", "EMAIL"]
+        words = [*("NAME" if word == "EMAIL" else word for word in words), "--sheets"]
     unresolved = sum(row.consensus.unresolved for row in disputed)
     return Advice(
         command_line(words),

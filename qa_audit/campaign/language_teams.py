@@ -100,7 +100,7 @@ def _joined(team: Sequence[str] | None, members: Sequence[str]) -> tuple[str, ..
 
 
 def without_people(config: Config, leavers: Collection[str]) -> Config:
-    """Return the settings in which these people neither label nor adjudicate anything."""
+    """Return the settings in which these people have no work of any kind."""
 
     def remaining(team: tuple[str, ...] | None, adjudicator: str | None) -> dict[str, object]:
         return {
@@ -109,7 +109,12 @@ def without_people(config: Config, leavers: Collection[str]) -> Config:
         }
 
     for name, benchmark in config.benchmarks.items():
-        config = config.with_benchmark(name, **remaining(benchmark.team, benchmark.adjudicator))
+        config = config.with_benchmark(
+            name,
+            **remaining(benchmark.team, benchmark.adjudicator),
+            corrector=None if benchmark.corrector in leavers else benchmark.corrector,
+            verifier=None if benchmark.verifier in leavers else benchmark.verifier,
+        )
     for language, table in config.languages.items():
         config = config.with_language(language, **remaining(table.team, table.adjudicator))
     return replace(

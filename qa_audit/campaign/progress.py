@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 
+from qa_audit.audit.corrections import all_cases, stored_cases
 from qa_audit.campaign.drift import guidelines_change, scale_change, source_change
 from qa_audit.campaign.pilots import is_finished_pilot
 from qa_audit.campaign.qualification.standing import Qualification
@@ -15,11 +16,13 @@ from qa_audit.campaign.server.download import (
 )
 from qa_audit.labelstudio.projects import ANSWERS_PER_TASK
 from qa_audit.labelstudio.tasks import item_of
-from qa_audit.model.consensus import latest_decisions
+from qa_audit.model.consensus import RatedItem, latest_decisions
+from qa_audit.model.corrections import Case
 from qa_audit.model.errors import count, listing
 from qa_audit.model.log import Entry, current_ratings, items_by_rater
 from qa_audit.model.notices import progress
 from qa_audit.tasks.base import AnnotationTask
+from qa_audit.tasks.mending import CORRECTION, VERIFICATION
 from qa_audit.tasks.registry import TASKS
 from qa_audit.tasks.review import REVIEW
 from qa_audit.tasks.verdict import VERDICT
@@ -27,7 +30,7 @@ from qa_audit.workspace.config import Config
 from qa_audit.workspace.paths import Workspace
 from qa_audit.workspace.projects import PushState, read_push_state
 from qa_audit.workspace.ratings_log import read_log
-from qa_audit.workspace.samples import read_gold, read_practice, read_sample
+from qa_audit.workspace.samples import read_gold, read_practice, read_sample, read_unsampled
 
 
 class BenchmarkProgress:
@@ -59,6 +62,7 @@ class BenchmarkProgress:
         self.unpulled_count = 0
         known_items = self.items | {item.item_id for item in read_gold(workspace, name)}
         known_items.update(item.item_id for item in read_practice(workspace, name))
+        known_items.update(item.item_id for item in read_unsampled(workspace, name))
         for task in TASKS:
             self._read_answers(task, known_items)
         self.ratings = current_ratings(self._logs[VERDICT])
@@ -70,8 +74,7 @@ class BenchmarkProgress:
             for rater, queue in self.state.assigned.items()
         }
         self.unrated_items = self.items - {rating.item for rating in self.ratings}
-        under_review = set[str]().union(*map(items_on_server, self.downloads[REVIEW].values()))
-        self.undecided_count = len(under_review - self.decisions.keys())
+        self.undecided_count = len(self.handed_out(REVIEW) - self.decisions.keys())
         self.is_closed = is_finished_pilot(workspace, config, name)
 
     def _read_answers(self, task: AnnotationTask, known_items: Collection[str]) -> None:
@@ -87,6 +90,28 @@ class BenchmarkProgress:
                 unpulled += unpulled_entries(downloads)
         self._logs[task] = log + unpulled
         self.unpulled_count += len(unpulled)
+
+    @cached_property
+    def cases(self) -> list[Case]:
+        """Where each flawed item stands, or nothing if no correcting has begun."""
+        settings = self.config.benchmarks[self.name]
+        if not (self.sample and (settings.corrector or self._logs[CORRECTION])):
+            return []
+        logs = (self._logs[CORRECTION], self._logs[VERIFICATION])
+        begun = stored_cases(self.workspace, self.config, self.sample, *logs)
+        by_item: dict[str, list[Entry]] = {}
+        for rating in self.ratings:
+            by_item.setdefault(rating.item, []).append(rating)
+        rated_items = [
+            RatedItem(self.name, item, None, tuple(ratings), self.decisions.get(item))
+            for item, ratings in by_item.items()
+        ]
+        return all_cases(begun, self.sample, rated_items, self.config.scale)
+
+    def handed_out(self, task: AnnotationTask) -> set[str]:
+        """Return what is on the server or in the last workbook, for a task that has a queue."""
+        on_server = set[str]().union(*map(items_on_server, self.downloads[task].values()))
+        return on_server | set(self.state.other_workbooks.get(task.name, ()))
 
     def problems(self) -> Iterator[str]:
         """Yield a message for each thing that the coordinator should know about or mend."""

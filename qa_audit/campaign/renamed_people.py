@@ -32,6 +32,9 @@ def renamed_person(
     new_names = [
         name for name in config.all_adjudicators if "@" not in name and not roster.knows(name)
     ]
+    if any("review" in state.other_workbooks for state in states):
+        # An adjudicator who works in a workbook needs no email.
+        return None
     lost_names = [name for name in adjudicators if name not in config.all_adjudicators]
     if new_names and lost_names:
         return _error(

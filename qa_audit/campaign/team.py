@@ -24,7 +24,9 @@ from qa_audit.workspace.roster import NAME, Roster
 
 def current_team(config: Config) -> list[str]:
     """Return the short names of everyone who does any task at present."""
-    return list(dict.fromkeys([*config.all_annotators, *config.all_adjudicators]))
+    return list(
+        dict.fromkeys([*config.all_annotators, *config.all_adjudicators, *config.all_menders])
+    )
 
 
 def people_on_server(state: PushState) -> set[str]:
@@ -40,6 +42,27 @@ def push_states(workspace: Workspace, config: Config) -> list[PushState]:
 
 def raters_in_logs(workspace: Workspace, config: Config) -> set[str]:
     return {entry.rater for name in config.benchmarks for entry in read_log(workspace, name)}
+
+
+def short_name_for(
+    workspace: Workspace,
+    config: Config,
+    roster: Roster,
+    person: str,
+    flag: str,
+    *,
+    needs_email: bool,
+) -> str:
+    """Return the name of someone who is given work after the rating, and enrol a new address."""
+    if roster.knows(person):
+        return person
+    if "@" in person or needs_email:
+        return roster.enrol(person, raters_in_logs(workspace, config), flag)
+    name = "-".join(person.split())
+    if not NAME.fullmatch(name):
+        raise InputError(f"{person!r} is not a short name.", fix=f"Give {flag} a name or an email.")
+    known = [other for other in current_team(config) if other.casefold() == name.casefold()]
+    return next(iter(known), name)
 
 
 def with_annotators(
@@ -193,7 +216,9 @@ def _leaver_name(
 ) -> str:
     name = roster.name_of(person) or person
     # Someone who has already left is accepted, so that an interrupted command can be repeated.
-    earlier_team = {member for state in states for member in (*state.assigned, *state.adjudicators)}
+    earlier_team = {
+        member for state in states for member in (*state.assigned, *people_on_server(state))
+    }
     if name not in {*current_team(config), *earlier_team}:
         raise InputError(
             f"{person} is not an annotator in this workspace.",

@@ -10,9 +10,13 @@ from qa_audit.cli.labelling import OnlyLanguage, TakeOver
 from qa_audit.cli.options import Benchmarks, Json, WorkspaceDir
 from qa_audit.cli.tables import print_table
 from qa_audit.cli.terminal import run, say
+from qa_audit.model.errors import count
 from qa_audit.report.numbers import MISSING
 
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from qa_audit.campaign.offline.queue_sheets import WrittenWorkbook
     from qa_audit.campaign.qualification.standing import Standing
     from qa_audit.steps.review import ReviewResult
     from qa_audit.steps.status import BenchmarkStatus, RaterStatus, StatusResult
@@ -91,6 +95,12 @@ def _show_status(result: "StatusResult") -> None:
         if benchmark.annotators:
             headers = ["Rater", "Rated", "Skipped", "Per item", "Work left", "Last label"]
             print_table(headers, map(_rater_row, benchmark.annotators))
+        if tally := benchmark.corrections:
+            say(
+                f"Corrections: {tally.to_correct:,} to correct, {tally.sent_back:,} sent back, "
+                f"{tally.to_verify:,} to verify, {tally.corrected:,} verified, and "
+                f"{tally.unsavable:,} that cannot be saved."
+            )
         say()
     if result.qualification:
         say("Practice items", "bold")
@@ -123,6 +133,9 @@ def review(
     unresolved: Annotated[
         bool, Option("--unresolved", help="Send only the items that have no majority.")
     ] = False,
+    sheets: Annotated[
+        bool, Option("--sheets", help="Write a workbook for the adjudicator, and use no server.")
+    ] = False,
     take_over: TakeOver = False,
     workspace: WorkspaceDir = None,
     json: Json = False,
@@ -135,12 +148,19 @@ def review(
             language=language,
             limit=limit,
             unresolved=unresolved,
+            sheets=sheets,
             take_over=take_over,
             workspace=workspace,
         ),
         _show_review,
         json,
     )
+
+
+def show_workbooks(workbooks: "Sequence[WrittenWorkbook]") -> None:
+    say()
+    for workbook in workbooks:
+        say(f"{workbook.person}: {count(workbook.items, 'item')} in {workbook.path}")
 
 
 def _show_review(result: "ReviewResult") -> None:
@@ -154,6 +174,10 @@ def _show_review(result: "ReviewResult") -> None:
     waiting = [benchmark for benchmark in result.benchmarks if benchmark.waiting]
     if not waiting:
         say("\nNo item is waiting for a decision.")
+        return
+    if result.sheets:
+        show_workbooks(result.sheets)
+        say("\nNext: send the workbook. When it is back, run `qa-audit import FILE`.")
         return
     for name in dict.fromkeys(benchmark.adjudicator for benchmark in waiting):
         is_first = name == result.benchmarks[0].adjudicator

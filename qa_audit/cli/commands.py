@@ -16,6 +16,7 @@ from qa_audit.cli import (
     demo,
     impact,
     labelling,
+    mending,
     plan,
     publish,
     sample,
@@ -42,7 +43,12 @@ _COMMANDS_BY_HEADING: dict[str, dict[str, Callable[..., None]]] = {
         "review": campaign.review,
         "import": score.import_ratings,
     },
-    "Acting on flaws": {"screen": screen.screen, "impact": impact.impact, "clean": screen.clean},
+    "Acting on flaws": {
+        "screen": screen.screen,
+        "impact": impact.impact,
+        "fix": mending.fix,
+        "clean": mending.clean,
+    },
     "Publishing": {
         "compare": score.compare,
         "card": publish.card,

@@ -244,9 +244,14 @@ def _show_pull(result: "PullResult") -> None:
     rows = [_pull_row(project.benchmark, project) for project in result.projects]
     rows += [_pull_row(f"{project.benchmark} (review)", project) for project in result.reviews]
     rows += [_pull_row(f"{project.benchmark} (practice)", project) for project in result.practice]
+    rows += [_pull_row(f"{each.benchmark} (correct)", each) for each in result.corrections]
+    rows += [_pull_row(f"{each.benchmark} (verify)", each) for each in result.verifications]
     headers = ["Benchmark", "Rater", "Rated", "New", "Skipped", "Drafts", "Set aside"]
     print_table(headers, rows, left=(0, 1))
-    say("\nNext: run `qa-audit score`.")
+    if any(project.new for project in (*result.corrections, *result.verifications)):
+        say("\nNext: run `qa-audit fix`, which hands on what has come in.")
+    else:
+        say("\nNext: run `qa-audit score`.")
 
 
 def _pull_row(title: str, project: "PulledProject") -> list[object]:

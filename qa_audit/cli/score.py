@@ -209,6 +209,18 @@ def import_ratings(
 
 
 def _show_import(result: "ImportResult") -> None:
+    if result.benchmarks:
+        _show_imported_ratings(result)
+    if result.answers:
+        rows = [(row.benchmark, row.task, row.answers, row.added) for row in result.answers]
+        print_table(["Benchmark", "Task", "Answers", "New"], rows, left=(0, 1))
+    if any(row.task != "review" for row in result.answers):
+        say("\nNext: `qa-audit fix --sheets`, which hands on what has come in.")
+    else:
+        say("\nNext: `qa-audit score`.")
+
+
+def _show_imported_ratings(result: "ImportResult") -> None:
     print_table(
         ["Benchmark", "Items", "Raters", "Ratings", "Added", "Revised", "New comments"],
         [
@@ -216,4 +228,3 @@ def _show_import(result: "ImportResult") -> None:
             for row in result.benchmarks
         ],
     )
-    say("\nNext: `qa-audit score`.")

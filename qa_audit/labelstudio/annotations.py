@@ -9,6 +9,7 @@ from qa_audit.labelstudio.answers import ParsedAnswer
 from qa_audit.labelstudio.client import Project, ServerTask
 from qa_audit.labelstudio.restores import lost_in_restore
 from qa_audit.labelstudio.tasks import item_of
+from qa_audit.model.corrections import item_id_in
 from qa_audit.model.items import digest
 from qa_audit.model.log import (
     KEPT,
@@ -221,7 +222,7 @@ def _read_annotation(
     elif editor is not None and rules.name_of_user(editor) != rules.rater:
         reason = f"changed by {rules.name_of_user(editor)}"
         wrong_user = editor
-    elif item not in rules.items:
+    elif item_id_in(item) not in rules.items:
         reason = "not on an item of the sample"
     seconds = annotation.get("lead_time")
     entry = Entry(
@@ -235,6 +236,7 @@ def _read_annotation(
         comment=answer.comment,
         seconds=None if seconds is None else round(seconds, 2),
         reason=reason,
+        edits=answer.edits,
     )
     return entry, wrong_user
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 VERDICT_CONTROL = "verdict"
 ERRORS_CONTROL_PREFIX = "errors_"
 COMMENT_CONTROL = "comment"
+BOX_CONTROL_PREFIX = "box_"
 
 
 @dataclass(frozen=True)
@@ -16,6 +17,8 @@ class ParsedAnswer:
     comment: str = ""
     # Why the answer cannot be counted, or None if it can.
     fault: str | None = None
+    # Of a correction: the name and the text of each box that is not empty.
+    edits: tuple[tuple[str, ...], ...] = ()
 
 
 def control_values(

@@ -87,7 +87,7 @@ def answers(request: Request, project_id: int) -> HttpResponse:
                 "position": data[task.id].get("position", ""),
                 "excerpt": _excerpt(data[task.id].get("html", "")),
                 "verdict": "".join(values_in(result, "choices", VERDICT)),
-                "comment": "\n".join(values_in(result, "text")),
+                "comment": "\n".join(values_in(result, "text", "comment")),
             }
         )
     return page("portal/answers.html", words=progress.grant.words, progress=progress, rows=rows)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from qa_audit.campaign.offline.log_entries import ImportedBenchmark, PlannedImport, plan_import
 from qa_audit.campaign.offline.match_sample import find_rated_sample
+from qa_audit.campaign.offline.returned import ImportedAnswers, ReturnedAnswers, returned_rows
 from qa_audit.model.arguments import as_tuple, check_choice, check_title
 from qa_audit.model.errors import InputError, count, listing
 from qa_audit.model.items import Sample
@@ -38,6 +39,8 @@ class ImportResult(Record):
     """What `import_ratings` read and stored, for each benchmark."""
 
     benchmarks: tuple[ImportedBenchmark, ...]
+    # What the workbooks of adjudicators, correctors and verifiers held. None of it is a rating.
+    answers: tuple[ImportedAnswers, ...] = ()
 
 
 def import_ratings(
@@ -72,7 +75,7 @@ def import_ratings(
     Nothing is stored unless every file can be read. Importing a file again adds nothing.
 
     Args:
-        files: A ratings file, or several.
+        files: A ratings file, or several. Workbooks from `review` and `fix` are read too.
         workspace: The workspace's folder. By default, the nearest one with a qa-audit.toml.
             If there is none, it is created.
         name: The benchmark that was rated. By default, the sample that has these items, or else
@@ -141,7 +144,15 @@ def import_ratings(
     existing_space = Workspace.find(workspace)
     known_scale = read_config(existing_space).scale if existing_space else DEFAULT_SCALE
     options = read_options(flags, labels, (known_scale,), needs_order=metric != "nominal")
-    tables = read_ratings([Path(file) for file in as_tuple(files)], options)
+    rows_by_file = {file: returned_rows(Path(file)) for file in as_tuple(files)}
+    returned = [row for rows in rows_by_file.values() for row in rows]
+    ratings_files = [Path(file) for file in as_tuple(files) if not rows_by_file[file]]
+    if returned and not ratings_files:
+        space = Workspace.open(workspace)
+        with space.locked():
+            answers = ReturnedAnswers(space, read_config(space), Roster(space), returned)
+            return ImportResult((), tuple(answers.store()))
+    tables = read_ratings(ratings_files, options)
     if name is not None:
         if len(tables) != 1:
             raise InputError(
@@ -159,6 +170,7 @@ def import_ratings(
         for table in tables:
             config.check_new_name(table.benchmark, *(other.benchmark for other in tables))
         additions = _plan_additions(space, tables, roster, scale)
+        answers = ReturnedAnswers(space, config, roster, returned)
 
         # Every check has passed, so writing can start.
         if scale.labels != config.scale.labels:
@@ -177,7 +189,8 @@ def import_ratings(
             _append(space, summary.name, addition.entries)
             if addition.fruitless_file:
                 record_fruitless_import(space, summary.name, addition.fruitless_file)
-    return ImportResult(tuple(addition.summary for addition in additions))
+        other_answers = tuple(answers.store())
+    return ImportResult(tuple(addition.summary for addition in additions), other_answers)
 
 
 def _append(workspace: Workspace, name: str, entries: Sequence[Entry]) -> None:

@@ -24,6 +24,7 @@ from qa_audit.model.log import KEPT, RATED, RETRACTED, items_by_rater
 from qa_audit.model.notices import progress, warn
 from qa_audit.model.record import Record
 from qa_audit.tasks.base import AnnotationTask
+from qa_audit.tasks.mending import CORRECTION, VERIFICATION
 from qa_audit.tasks.practice import PRACTICE
 from qa_audit.tasks.registry import TASKS
 from qa_audit.tasks.review import REVIEW
@@ -33,7 +34,7 @@ from qa_audit.workspace.paths import Workspace, folder_name
 from qa_audit.workspace.projects import PushState, read_push_state
 from qa_audit.workspace.ratings_log import append_log, read_log
 from qa_audit.workspace.roster import Roster
-from qa_audit.workspace.samples import read_gold, read_items, read_practice
+from qa_audit.workspace.samples import read_gold, read_items, read_practice, read_unsampled
 from qa_audit.workspace.selection import chosen_benchmarks
 from qa_audit.workspace.storage import write_bytes
 
@@ -73,6 +74,9 @@ class PullResult(Record):
     set_aside: tuple[SetAside, ...]
     # The newcomers' projects. Their `ratings` are answers to practice items.
     practice: tuple[PulledProject, ...] = ()
+    # The projects of correctors and of verifiers. Their `ratings` are those people's answers.
+    corrections: tuple[PulledProject, ...] = ()
+    verifications: tuple[PulledProject, ...] = ()
 
 
 def pull(
@@ -128,6 +132,8 @@ def pull_from(
         reviews=tuple(pulled[REVIEW]),
         set_aside=tuple(puller.set_aside),
         practice=tuple(pulled[PRACTICE]),
+        corrections=tuple(pulled[CORRECTION]),
+        verifications=tuple(pulled[VERIFICATION]),
     )
 
 
@@ -148,6 +154,7 @@ class _Puller:
             *read_items(self._workspace, name),
             *read_gold(self._workspace, name),
             *read_practice(self._workspace, name),
+            *read_unsampled(self._workspace, name),
         )
         items = {item.item_id for item in stored_items}
         log = read_log(self._workspace, name, task.log_file)
@@ -205,8 +212,8 @@ class _Puller:
             f"What was pulled ({count(answer_count, task.answer_noun)}) "
             "still counts."
         )
-        # Without the project, we cannot tell whether any disputes were still waiting.
-        if missing_items or task.settles_disputes:
+        # Without the project, we cannot tell whether anything was still waiting in a queue.
+        if missing_items or task.follows_ratings:
             message += f" Run `qa-audit {task.command}` to make a project for the rest."
         warn(message)
 

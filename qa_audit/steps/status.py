@@ -7,7 +7,8 @@ from datetime import datetime
 from pathlib import Path
 from statistics import median
 
-from qa_audit.audit.results import score_workspace
+from qa_audit.audit.load import stored_audit
+from qa_audit.audit.results import basis_of_copy, score_workspace
 from qa_audit.campaign.advice import (
     Advice,
     advice_during_labelling,
@@ -15,6 +16,8 @@ from qa_audit.campaign.advice import (
     advice_to_score_again,
     standings,
 )
+from qa_audit.campaign.mending.advice import advice_on_corrections
+from qa_audit.campaign.mending.jobs import Tally
 from qa_audit.campaign.pilots import command_for_main_round
 from qa_audit.campaign.progress import BenchmarkProgress
 from qa_audit.campaign.qualification.messages import describe_failure
@@ -22,7 +25,8 @@ from qa_audit.campaign.qualification.standing import FAILED, Standing, qualifica
 from qa_audit.campaign.server.download import ServerSession, open_session, unpulled_entries
 from qa_audit.campaign.server.invitations import page_path
 from qa_audit.campaign.team import current_team, people_on_server
-from qa_audit.model.errors import AuditError, InputError
+from qa_audit.model.corrections import verified_corrections
+from qa_audit.model.errors import AuditError, InputError, command_line
 from qa_audit.model.log import SET_ASIDE
 from qa_audit.model.notices import warn
 from qa_audit.model.record import Record
@@ -63,6 +67,8 @@ class BenchmarkStatus:
     decided: int
     waiting: int
     annotators: tuple[RaterStatus, ...]
+    # None until `fix` has been run.
+    corrections: Tally | None = None
 
 
 @dataclass(frozen=True)
@@ -108,7 +114,9 @@ def status(
     all_progress = live_progress or _progress(space, config, names, None)
     pages = {name: page_path(space, name) for name in current_team(config)}
     advice = advice_during_labelling(space, config, all_progress)
-    advice = advice or _advice_after_labelling(space, config)
+    advice = advice or advice_on_corrections(all_progress)
+    advice = advice or _advice_to_clean(space, config, all_progress)
+    advice = advice or _advice_after_labelling(space, config, all_progress)
     return StatusResult(
         live=live_progress is not None,
         benchmarks=tuple(map(_benchmark_status, all_progress)),
@@ -165,6 +173,7 @@ def _benchmark_status(progress: BenchmarkProgress) -> BenchmarkStatus:
         decided=len(progress.decisions),
         waiting=progress.undecided_count,
         annotators=raters,
+        corrections=Tally.of(progress.cases) if progress.cases else None,
     )
 
 
@@ -198,7 +207,23 @@ def _rater_status(progress: BenchmarkProgress, rater: str) -> RaterStatus:
     )
 
 
-def _advice_after_labelling(workspace: Workspace, config: Config) -> Advice:
+def _advice_to_clean(
+    workspace: Workspace, config: Config, benchmarks: Sequence[BenchmarkProgress]
+) -> Advice | None:
+    for benchmark in benchmarks:
+        if verified_corrections(benchmark.cases):
+            audit = stored_audit(workspace, config, benchmark.name, config.scale)
+            if audit.release is None or audit.release.basis != basis_of_copy(audit):
+                return Advice(
+                    command_line(["qa-audit", "clean", benchmark.name]),
+                    f"No copy of {benchmark.name} has all its verified corrections yet.",
+                )
+    return None
+
+
+def _advice_after_labelling(
+    workspace: Workspace, config: Config, benchmarks: Sequence[BenchmarkProgress]
+) -> Advice:
     stored = stored_results(workspace)
     if stored is None:
         return Advice("qa-audit score", "Every rating is in.")
@@ -214,4 +239,6 @@ def _advice_after_labelling(workspace: Workspace, config: Config) -> Advice:
     if verification.ok and any(signed_files(workspace)):
         return Advice(None, "The audit is finished, and analysis/ is up to date.")
     results, _ = score_workspace(workspace, config, stored[1])
-    return advice_to_review(config, results) or Advice("qa-audit export", "The results are ready.")
+    return advice_to_review(config, results, benchmarks) or Advice(
+        "qa-audit export", "The results are ready."
+    )

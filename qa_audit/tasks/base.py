@@ -28,6 +28,14 @@ class AnswerColumn:
     required: bool = False
 
 
+def decision_columns(choices: Sequence[str], words: Words) -> tuple[AnswerColumn, ...]:
+    """Return the columns of a task whose answers must never be read as ratings."""
+    return (
+        AnswerColumn("Decision", words.say("Decision"), 18, tuple(choices), required=True),
+        AnswerColumn("Comment", words.say("Comment"), width=28),
+    )
+
+
 class AnnotationTask(ABC):
     """One kind of annotation: how it is asked for, read, stored and measured."""
 
@@ -47,6 +55,20 @@ class AnnotationTask(ABC):
     # Whether its answers are decisions about other people's ratings. An annotator's home page
     # lists such projects apart from the others.
     settles_disputes = False
+    # Whether it is about items that the raters have already judged. Those are sent in a queue.
+    follows_ratings = False
+
+    def answer_labels(self, scale_labels: Sequence[str]) -> list[str]:
+        """Return the choices that count as an answer."""
+        return list(scale_labels)
+
+    def shown_title(self, benchmark: str, words: Words) -> str:
+        """Return what a person's pages call their work on a benchmark."""
+        return benchmark
+
+    def how_to_fill_in(self, words: Words) -> str | None:
+        """Return the instructions of a workbook, if its columns do not say enough."""
+        return None
 
     @abstractmethod
     def label_config(self, scale: Scale, item_css: str, words: Words = ENGLISH) -> str:
@@ -61,7 +83,7 @@ class AnnotationTask(ABC):
         return ""
 
     def workbook_columns(self, scale: Scale, words: Words = ENGLISH) -> tuple[AnswerColumn, ...]:
-        """Return the columns to fill in. A task that needs a server has none."""
+        """Return the columns that are filled in for every item."""
         return ()
 
     def agreement_measure(self) -> AgreementMeasure | None:

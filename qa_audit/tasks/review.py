@@ -1,6 +1,6 @@
 """The review task: an adjudicator decides the label of an item on which the raters disagree.
 
-One person decides each item, on a server. So there is no agreement measure and no workbook.
+One person decides each item, so there is no agreement measure.
 """
 
 from collections.abc import Collection, Sequence
@@ -8,7 +8,7 @@ from collections.abc import Collection, Sequence
 from qa_audit.labelstudio.answers import ParsedAnswer
 from qa_audit.model.scale import Scale
 from qa_audit.model.words import ENGLISH, Words
-from qa_audit.tasks.base import AnnotationTask
+from qa_audit.tasks.base import AnnotationTask, AnswerColumn, decision_columns
 from qa_audit.tasks.verdict import VERDICT
 from qa_audit.workspace.config import Config
 from qa_audit.workspace.projects import ProjectRecord, PushState
@@ -24,6 +24,7 @@ class ReviewTask(AnnotationTask):
     marker_words = ("review",)
     title_suffix = " · review"
     settles_disputes = True
+    follows_ratings = True
 
     def label_config(self, scale: Scale, item_css: str, words: Words = ENGLISH) -> str:
         # The adjudicator answers the same question as the raters did.
@@ -40,6 +41,9 @@ class ReviewTask(AnnotationTask):
 
     def parse_answer(self, result: Sequence[object], scale: Scale) -> ParsedAnswer:
         return VERDICT.parse_answer(result, scale)
+
+    def workbook_columns(self, scale: Scale, words: Words = ENGLISH) -> tuple[AnswerColumn, ...]:
+        return decision_columns(scale.labels, words)
 
     def current_people(self, config: Config, benchmark: str) -> Sequence[str]:
         adjudicator = config.adjudicator_of(benchmark)

@@ -82,11 +82,11 @@ def test_each_task_has_its_own_lists_in_the_push_state():
     assert REVIEW.assigned_items(state, "a", {"y"}) == {"y"}
 
 
-def test_only_verdicts_have_workbook_columns(scale):
+def test_only_a_workbook_of_ratings_has_a_verdict_column(scale):
     columns = VERDICT.workbook_columns(scale)
     assert [column.heading for column in columns] == ["Verdict", "Error type", "Comment"]
     assert columns[0].choices == ("IC", "F", "OK")
-    assert REVIEW.workbook_columns(scale) == ()
+    assert [column.heading for column in REVIEW.workbook_columns(scale)] == ["Decision", "Comment"]
 
 
 def test_only_verdicts_have_an_agreement_measure(scale):

@@ -10,9 +10,9 @@ from qa_audit.model.view import Block, ItemView, Listing, Options, Passage, Toke
 from qa_audit.model.words import Words
 
 ITEM_COLUMN = "Text to judge"
-_MARK = re.compile(r"\[(\d+-[0-9a-f]{8})\]\s*$")
+_MARK = re.compile(r"\[(\d+-[0-9a-f]{8}(/[0-9a-f]+)*)\]\s*$")
 # A cell holds 32,767 UTF-16 units.
-_CELL_CHARACTERS = 16_000
+CELL_CHARACTERS = 16_000
 _EXCERPT_CHARACTERS = 900
 _SHORT_ENTRY_CHARACTERS = 30
 # Pieces of text, each with the name of its style.
@@ -47,7 +47,7 @@ def item_cells(item_id: str, view: ItemView, words: Words) -> ItemCells:
             main += [(f"{block.title}\n", "title"), *_block_runs(block, words), ("\n", "plain")]
     for runs in (main, context):
         text = "".join(text for text, _ in runs)
-        if len(_storable(text)) > _CELL_CHARACTERS:
+        if len(_storable(text)) > CELL_CHARACTERS:
             long_texts.insert(0, text)
             runs[:] = [
                 (text[:_EXCERPT_CHARACTERS], "plain"),
@@ -58,9 +58,9 @@ def item_cells(item_id: str, view: ItemView, words: Words) -> ItemCells:
         main=[(_storable(text), style) for text, style in main],
         context=[(_storable(text), style) for text, style in context],
         overflow=[
-            text[start : start + _CELL_CHARACTERS]
+            text[start : start + CELL_CHARACTERS]
             for text in map(_storable, long_texts)
-            for start in range(0, len(text), _CELL_CHARACTERS)
+            for start in range(0, len(text), CELL_CHARACTERS)
         ],
         original=_shortened_runs(view.original, words),
     )
@@ -73,7 +73,7 @@ def item_text(view: ItemView, words: Words) -> str:
 def _shortened_runs(blocks: Sequence[Block], words: Words) -> Runs:
     """Return all the blocks for one cell. What does not fit there is left out."""
     runs: Runs = []
-    room = _CELL_CHARACTERS
+    room = CELL_CHARACTERS
     for block in blocks:
         for text, style in [
             (f"{block.title}\n", "title"),
@@ -89,6 +89,8 @@ def _block_runs(block: Block, words: Words) -> Runs:
     if isinstance(block, Passage):
         if not block.text:
             return [(words.say("(empty)"), "title")]
+        if block.marks:
+            return _marked_runs(block)
         return [(block.text, "bold" if block.role == "answer" else "plain")]
     if isinstance(block, Listing):
         has_long_entry = any(len(entry) > _SHORT_ENTRY_CHARACTERS for entry in block.entries)
@@ -97,6 +99,15 @@ def _block_runs(block: Block, words: Words) -> Runs:
     if isinstance(block, Options):
         return _option_runs(block, words)
     return _token_runs(block)
+
+
+def _marked_runs(block: Passage) -> Runs:
+    runs = []
+    position = 0
+    for start, end in block.marks:
+        runs += [(block.text[position:start], "plain"), (block.text[start:end], "mark")]
+        position = end
+    return [*runs, (block.text[position:], "plain")]
 
 
 def _option_runs(block: Options, words: Words) -> Runs:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from qa_audit.campaign.batch import Batch
 from qa_audit.campaign.blinding import benchmarks_affected_by_blinding, shown_name
-from qa_audit.campaign.offline.workbook import SheetBenchmark, annotator_workbook
+from qa_audit.campaign.offline.workbook import SheetBenchmark, annotator_workbook, store_workbook
 from qa_audit.campaign.options import PushOptions
 from qa_audit.campaign.preparation import prepare_push
 from qa_audit.campaign.qualification.messages import (
@@ -26,11 +26,10 @@ from qa_audit.model.notices import note, warn
 from qa_audit.model.words import ENGLISH, Words
 from qa_audit.tasks.verdict import VERDICT
 from qa_audit.workspace.config import Config, read_config
-from qa_audit.workspace.paths import Workspace, folder_name
+from qa_audit.workspace.paths import Workspace
 from qa_audit.workspace.projects import write_push_state
 from qa_audit.workspace.ratings_log import read_log
 from qa_audit.workspace.roster import Roster
-from qa_audit.workspace.storage import write_bytes
 
 
 @dataclass(frozen=True)
@@ -183,13 +182,7 @@ def _write_workbook(
         sheets = sorted(sheets, key=lambda sheet: sheet.name)
     words = sheets[0].words if sheets else contents.words
     content = annotator_workbook(rater, sheets, words, contents.feedback)
-    path = workspace.root / "sheets" / folder_name(f"{rater}.xlsx")
-    number = 1
-    # A file that differs may hold someone's labels, so it is never overwritten.
-    while path.exists() and path.read_bytes() != content:
-        number += 1
-        path = path.with_name(folder_name(f"{rater} ({number}).xlsx"))
-    write_bytes(path, content)
+    path = store_workbook(workspace, rater, content)
     return PushedSheet(
         annotator=roster.email_of(rater),
         rater=rater,

@@ -10,10 +10,13 @@ from qa_audit.tasks.base import AnswerColumn
 
 
 def guidelines_lines(
-    guidelines_by_sheet: Mapping[str, str], answer_columns: Sequence[AnswerColumn], words: Words
+    guidelines_by_sheet: Mapping[str, str],
+    answer_columns: Sequence[AnswerColumn],
+    instructions: str | None,
+    words: Words,
 ) -> Runs:
     lines = [(words.say("In this workbook"), "heading")]
-    lines.append((_how_to_fill_in(answer_columns, words), "prose"))
+    lines.append((instructions or _how_to_fill_in(answer_columns, words), "prose"))
     lines += [(f"{label}: {name}", "prose") for label, name in words.labels.items()]
     # Benchmarks share most of their guidelines, so each section is written once.
     sheets_by_section: dict[str, list[str]] = {}

@@ -3,9 +3,10 @@
 import io
 import math
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import datetime
+from pathlib import Path
 from typing import Any
 
 from qa_audit.campaign.drift import guidelines_hash
@@ -23,6 +24,8 @@ from qa_audit.model.words import Words, with_known_name
 from qa_audit.report.formats.cell_limits import ROWS_PER_SHEET, cell_pieces
 from qa_audit.tasks.base import AnswerColumn
 from qa_audit.workspace.guidelines import SHORT_HASH
+from qa_audit.workspace.paths import Workspace, folder_name
+from qa_audit.workspace.storage import write_bytes
 
 # Heights are in points, and widths in characters. Excel allows no taller row.
 _TALLEST_ROW = 409
@@ -31,6 +34,7 @@ _TEXT_WIDTH = 60
 _GUIDELINES_WIDTH = 110
 # The columns by which `import` recognises a row, with their widths.
 _ID_COLUMNS = (("item_id", 11), ("rater", 9), ("benchmark", 12), ("guidelines_version", 18))
+TASK_COLUMN = "qa_audit_task"
 
 _TEXT = {"text_wrap": True, "valign": "top", "num_format": "@"}
 _RULED = {**_TEXT, "bottom": 1, "bottom_color": "#BBBBBB"}
@@ -59,6 +63,11 @@ class SheetBenchmark:
     answer_columns: Sequence[AnswerColumn]
     # The sheet's name, if it is not the benchmark's.
     title: str | None = None
+    # Of any work but rating: the task's name, by which `import` tells it from ratings.
+    task: str | None = None
+    instructions: str | None = None
+    # For each item, the text that its answer cells start with, by the column's heading.
+    filled: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
 
 
 def annotator_workbook(
@@ -89,7 +98,9 @@ def annotator_workbook(
             pages = {
                 benchmark.title or benchmark.name: benchmark.guidelines for benchmark in benchmarks
             }
-            lines = guidelines_lines(pages, benchmarks[0].answer_columns, words)
+            lines = guidelines_lines(
+                pages, benchmarks[0].answer_columns, benchmarks[0].instructions, words
+            )
             if any(view.original for benchmark in benchmarks for _, _, view in benchmark.items):
                 lines.insert(2, (original_hint(words), "prose"))
             _write_lines(sheet, formats, lines)
@@ -133,6 +144,10 @@ def _write_items(
     columns += [(_heading(c.shown_heading, c.heading), c.width) for c in benchmark.answer_columns]
     first_id = len(columns)
     columns += _ID_COLUMNS
+    ids = [rater, benchmark.name, version]
+    if benchmark.task:
+        columns.append((TASK_COLUMN, 12))
+        ids.append(benchmark.task)
     first_overflow = len(columns)
     overflow_count = max(len(cells.overflow) for cells in rows)
     for number in range(1, overflow_count + 1):
@@ -157,9 +172,13 @@ def _write_items(
             _write_runs(sheet, row, 2, cells.context, formats)
         if has_original:
             _write_runs(sheet, row, first_answer - 1, cells.original, formats)
-        for column in range(first_answer, first_id):
-            sheet.write_blank(row, column, None, formats["input"])
-        for column, text in enumerate([item_id, rater, benchmark.name, version], first_id):
+        filled = benchmark.filled.get(item_id, {})
+        for column, answer in enumerate(benchmark.answer_columns, first_answer):
+            if text := filled.get(answer.heading):
+                sheet.write_string(row, column, text, formats["input"])
+            else:
+                sheet.write_blank(row, column, None, formats["input"])
+        for column, text in enumerate([item_id, *ids], first_id):
             sheet.write_string(row, column, text, formats["quiet"])
         for column, text in enumerate(cells.overflow, first_overflow):
             sheet.write_string(row, column, text, formats["cell"])
@@ -266,3 +285,14 @@ def _sheet_name(benchmark: str, used_names: Sequence[str]) -> str:
         number += 1
         name = f"{stem[:27]}~{number}"
     return name
+
+
+def store_workbook(workspace: Workspace, name: str, content: bytes) -> Path:
+    """Write a workbook into sheets/. A file that differs may hold answers, so it is kept."""
+    path = workspace.root / "sheets" / folder_name(f"{name}.xlsx")
+    number = 1
+    while path.exists() and path.read_bytes() != content:
+        number += 1
+        path = path.with_name(folder_name(f"{name} ({number}).xlsx"))
+    write_bytes(path, content)
+    return path

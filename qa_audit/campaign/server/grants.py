@@ -14,7 +14,7 @@ from qa_audit.model.log import KEPT, Entry, current_ratings
 from qa_audit.model.words import Words
 from qa_audit.tasks.base import AnnotationTask
 from qa_audit.tasks.practice import PRACTICE
-from qa_audit.tasks.review import REVIEW
+from qa_audit.tasks.registry import TASKS
 from qa_audit.tasks.verdict import VERDICT
 from qa_audit.workspace.config import Config
 from qa_audit.workspace.projects import PushState, read_push_state
@@ -38,7 +38,9 @@ def team_grants(
             yield person, grant
     for name, state in states.items():
         words = read_words(workspace, config.language_of(name), config.scale)
-        yield from _grants(server, config, REVIEW, name, state, words, projects)
+        for task in TASKS:
+            if task.follows_ratings:
+                yield from _grants(server, config, task, name, state, words, projects)
         held_back = guards[name].held_back() if name in guards else set()
         for person, grant in _grants(server, config, VERDICT, name, state, words, projects):
             if person not in held_back:
@@ -58,8 +60,8 @@ def _grants(
 ) -> Iterator[tuple[str, Grant]]:
     """Yield each person who has a project for this task, with the grant for their main project."""
     title = shown_name(server.roster, benchmark, blind=bool(config.blind or state.blind))
-    # A dispute that was decided elsewhere is removed from the project, so it needs no listing.
-    log = [] if task.settles_disputes else read_log(server.workspace, benchmark, task.log_file)
+    # What was answered elsewhere is removed from a queue, so it needs no listing.
+    log = [] if task.follows_ratings else read_log(server.workspace, benchmark, task.log_file)
     answers = current_ratings(log)
     for name in task.current_people(config, benchmark):
         identity = server.identity(task, benchmark, name)
@@ -67,9 +69,9 @@ def _grants(
         if matches:
             grant = Grant(
                 project_id=matches[0].id,
-                title=title,
+                title=task.shown_title(title, words),
                 review=task.settles_disputes,
-                labels=state.labels,
+                labels=task.answer_labels(state.labels),
                 settled_items=_answered_elsewhere(answers, name, matches[0]),
                 words=_page_words(words),
                 practice={},

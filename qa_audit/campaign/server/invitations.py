@@ -15,6 +15,7 @@ from qa_audit.labelstudio.client import Project
 from qa_audit.model.errors import listing
 from qa_audit.model.notices import note, warn
 from qa_audit.model.words import ENGLISH, Words
+from qa_audit.tasks.registry import TASKS
 from qa_audit.workspace.config import Config
 from qa_audit.workspace.paths import Workspace, path_named_after
 from qa_audit.workspace.records import read_record, write_record
@@ -115,7 +116,7 @@ def _write_pages(
 def _words_of(workspace: Workspace, config: Config, person: str) -> Words:
     """Return the words of the first language that a person works in."""
     for name in config.benchmarks:
-        if person in (*config.team_of(name), config.adjudicator_of(name)):
+        if any(person in task.current_people(config, name) for task in TASKS):
             return read_words(workspace, config.language_of(name), config.scale)
     return ENGLISH
 
@@ -138,10 +139,11 @@ def _members(
 ) -> list[Member]:
     """Return the team as the guard needs it: each person's emails and projects."""
     roster = server.roster
+    on_server = set[str]().union(*map(people_on_server, push_states(server.workspace, config)))
     members = {
         name: Member(name, roster.emails_of(name), grants=[], new_link=name in new_links)
         for name in current_team(config)
-        if roster.knows(name) or name in config.all_adjudicators
+        if roster.knows(name) or (name in config.all_adjudicators and name in on_server)
     }
     # A clone of the workspace has no emails, but it recognises those of the server's accounts.
     for email in emails_on_server:

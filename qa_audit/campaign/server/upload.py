@@ -1,4 +1,4 @@
-"""Putting each person's work on the server, for `push` and `review`."""
+"""Putting each person's work on the server, for `push`, `review` and `fix`."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -16,7 +16,8 @@ from qa_audit.labelstudio.projects import (
     delete_if_empty,
     refresh_project,
 )
-from qa_audit.labelstudio.tasks import SyncResult, TaskData, remove_spare_tasks, sync_tasks
+from qa_audit.labelstudio.tasks import SyncResult, TaskData, item_of, remove_spare_tasks, sync_tasks
+from qa_audit.model.corrections import item_id_in
 from qa_audit.model.notices import warn
 from qa_audit.tasks.base import AnnotationTask
 from qa_audit.tasks.registry import TASKS
@@ -65,15 +66,20 @@ class ProjectUploader:
         downloads: Sequence[DownloadedProject],
         wanted: Sequence[TaskData],
         finished_items: Collection[str] = (),
+        label_config: str | None = None,
     ) -> tuple[Project, SyncResult]:
-        """Create or update a person's project, so that it holds the `wanted` items."""
+        """Create or update a person's project, so that it holds the `wanted` items.
+
+        `label_config` is the screen, if that depends on the benchmark's fields.
+        """
         # Changing a task would hide that a restore lost its answer, so that is logged first.
         lost = [entry for download in downloads for entry in download.changes.lost]
         append_log(self.server.workspace, batch.name, lost, self._task.log_file)
         identity = self.server.identity(self._task, batch.name, person)
         appearance = Appearance(
             shown_name=self.shown_name(batch),
-            label_config=self._task.label_config(self._config.scale, item_css(), batch.words),
+            label_config=label_config
+            or self._task.label_config(self._config.scale, item_css(), batch.words),
             instructions=guidelines_html(
                 self._task.guidelines_preface(batch.words) + batch.guidelines
             ),
@@ -99,7 +105,7 @@ class ProjectUploader:
             open_tasks,
             wanted=wanted,
             finished_items=finished_items,
-            benchmark_items=batch.views,
+            benchmark_items=tasks_of_items(open_tasks, batch),
         )
         self._uploads[project.id] = _Upload(
             identity=identity,
@@ -157,6 +163,12 @@ class ProjectUploader:
             for copy in upload.identity.matching_projects(projects, upload.known_projects):
                 if copy.id != project.id:
                     delete_if_empty(self._client, copy)
+
+
+def tasks_of_items(server_tasks: Sequence[ServerTask], batch: Batch) -> set[str]:
+    """Return the ids of the tasks that are ours. Those of corrections begin with an item's id."""
+    ids = set(map(item_of, server_tasks))
+    return {key for key in ids if key in batch.views or item_id_in(key) != key}
 
 
 def _ids(server_tasks: Sequence[ServerTask]) -> set[int]:

@@ -46,6 +46,10 @@ export class Editor {
       });
     });
     this.annotation = store.annotationStore.selected;
+    // A box may start with text. If an earlier answer leaves it out, then it was emptied.
+    for (const control of result.length ? this.annotation.names.values() : []) {
+      if (control.type === "textarea") control.setValue("");
+    }
     for (const part of result.filter((part) => part?.type === "textarea")) {
       this.annotation.names.get(part.from_name)?.setValue([part.value.text].flat().join("\n"));
     }
@@ -67,8 +71,13 @@ export class Editor {
   missing() {
     const given = new Set(this.result().map((part) => part.from_name));
     const controls = [...this.annotation.names.values()];
-    return controls.find((control) => control.required && !given.has(control.name))?.requiredmessage;
+    const isMissing = (control) => control.required && isShown(control) && !given.has(control.name);
+    return controls.find(isMissing)?.requiredmessage;
   }
+}
+
+function isShown(control) {
+  return !control || (control.isVisible !== false && isShown(control.parent));
 }
 
 // Results with the same choices and text give the same string.

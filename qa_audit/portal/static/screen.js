@@ -93,7 +93,9 @@ async function show(next) {
   shownAt = performance.now();
   await new Promise((resolve) => setTimeout(resolve, SETTLE_MS));
   // The editor's own name for every box is "TextArea Input".
-  for (const box of document.querySelectorAll("#editor textarea")) box.ariaLabel = box.placeholder;
+  for (const box of document.querySelectorAll("#editor textarea")) {
+    box.ariaLabel = box.placeholder || task.data[`title_${box.name}`];
+  }
 }
 
 function aboutItem() {

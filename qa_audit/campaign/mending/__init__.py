@@ -1,0 +1,1 @@
+"""Having flawed items corrected by one speaker, and verified by another."""

@@ -1,0 +1,217 @@
+"""`fix --from`: reading corrections from a table of `row,field,value,by,verified_by`."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from qa_audit.audit.corrections import proposal_of
+from qa_audit.audit.source_copy import open_sampled_source
+from qa_audit.campaign.mending.jobs import Mending
+from qa_audit.model.corrections import (
+    ACCEPTED,
+    CANNOT_BE_SAVED,
+    CORRECTED,
+    Case,
+    Proposal,
+    Stage,
+)
+from qa_audit.model.errors import InputError, count, listing
+from qa_audit.model.fields import as_text
+from qa_audit.model.file_options import FileOptions
+from qa_audit.model.items import Item
+from qa_audit.model.lacking_flags import PLAIN_TABLE_ADVICE, ROW_FLAGS, without_flags
+from qa_audit.model.log import RATED, Entry, time_after
+from qa_audit.model.notices import note, warn
+from qa_audit.model.scale import normalise_label
+from qa_audit.model.words import ENGLISH
+from qa_audit.readers.benchmarks.detect import open_file
+from qa_audit.readers.files.text import require_file
+from qa_audit.readers.tables.columns import plain_name
+from qa_audit.readers.tables.row_numbers import row_number
+from qa_audit.workspace.paths import Workspace
+from qa_audit.workspace.ratings_log import CORRECTIONS, VERIFICATIONS, append_log, read_log
+from qa_audit.workspace.roster import EMAIL, Roster
+from qa_audit.workspace.samples import add_unsampled, read_unsampled
+
+# In the column `field`, this says that the item cannot be saved.
+REMOVE = "(remove)"
+_COLUMNS = ("row", "field", "value", "by")
+
+
+@dataclass(frozen=True)
+class _Line:
+    place: str
+    field: str
+    value: str
+    by: str
+    verified_by: str
+    comment: str
+
+
+def store_table(
+    workspace: Workspace, roster: Roster, mending: Mending, path: Path, options: FileOptions
+) -> int:
+    """Add a table's corrections to the logs, and return how many were new.
+
+    Nothing is stored unless every line can be used.
+    """
+    name = mending.batch.name
+    lines_by_row = _read_lines(path, options, mending.sample.manifest.source_rows, roster)
+    items = _items_at(workspace, mending, list(lines_by_row))
+    cases = {case.item.item_id: case for case in mending.audit.cases}
+    logs = [*read_log(workspace, name, CORRECTIONS), *read_log(workspace, name, VERIFICATIONS)]
+    now = time_after(entry.at for entry in logs)
+    corrections, verifications, faults = [], [], []
+    for row, lines in lines_by_row.items():
+        case = cases.get(items[row].item_id, Case(items[row]))
+        proposal = _proposal(mending, case, lines, now)
+        if proposal.fault:
+            faults.append((lines[0].place, proposal.fault))
+            continue
+        is_known = _says_the_same(case.proposal, proposal)
+        if case.proposal and is_known:
+            proposal = case.proposal
+        else:
+            corrections.append(proposal.answer)
+            if case.stage == Stage.VERIFIED:
+                warn(f"{lines[0].place}: this replaces a verified correction of row {row}.")
+        verifier = lines[0].verified_by
+        if verifier and not (is_known and case.verification):
+            origin = f"table/{verifier}"
+            verifications.append(Entry(proposal.key, verifier, ACCEPTED, RATED, origin, now))
+        elif verifier and case.stage == Stage.SENT_BACK:
+            warn(f"{lines[0].place}: this very correction was rejected, and it stays so.")
+    if faults:
+        raise _broken_items_error(faults)
+    sampled = {item.item_id for item in mending.sample.items}
+    if unsampled := [item for item in items.values() if item.item_id not in sampled]:
+        note(f"{name}: the table names {count(len(unsampled), 'row')} outside the sample.")
+        add_unsampled(workspace, name, unsampled)
+    roster.save_imported()
+    append_log(workspace, name, corrections, CORRECTIONS)
+    append_log(workspace, name, verifications, VERIFICATIONS)
+    return len(corrections)
+
+
+def _read_lines(
+    path: Path, options: FileOptions, source_rows: int, roster: Roster
+) -> dict[int, list[_Line]]:
+    require_file(path)
+    with without_flags((*ROW_FLAGS, "--sheet"), PLAIN_TABLE_ADVICE):
+        rows = list(open_file(path, replace(options, header=True)).placed_rows())
+    columns = {plain_name(column) for _, fields in rows for column in fields}
+    if missing := [column for column in _COLUMNS if column not in columns]:
+        raise InputError(
+            f"The table lacks these columns: {listing(missing)}."
+            if rows
+            else "The table is empty.",
+            place=path,
+            fix="Give it the columns row, field, value, by and verified_by, and a line for each "
+            "field that changes.",
+        )
+
+    def person(cell: str) -> str:
+        name = " ".join(cell.split())
+        # An address must not reach the logs, which are in git.
+        return roster.enrol_imported(name, ()) if EMAIL.fullmatch(name) else roster.main_name(name)
+
+    lines_by_row: dict[int, list[_Line]] = {}
+    for place, fields in rows:
+        cells = {plain_name(column): as_text(cell) for column, cell in fields.items()}
+        line = _Line(
+            place=place,
+            field=cells.get("field", "").strip(),
+            value=cells.get("value", ""),
+            by=person(cells.get("by", "")),
+            verified_by=person(cells.get("verified_by", "")),
+            comment=cells.get("comment", "").strip(),
+        )
+        lines = lines_by_row.setdefault(row_number(cells.get("row", ""), source_rows, place), [])
+        _check_line(line, lines)
+        lines.append(line)
+    return lines_by_row
+
+
+def _check_line(line: _Line, earlier: Sequence[_Line]) -> None:
+    """Check a line by itself, and against the earlier lines about the same item."""
+    if not line.by:
+        raise InputError("The line has no `by`.", place=line.place, fix="Say who corrected it.")
+    if normalise_label(line.by) == normalise_label(line.verified_by):
+        raise InputError(
+            f"{line.by} cannot verify their own correction.",
+            place=line.place,
+            fix="Name a second speaker, or leave `verified_by` empty.",
+        )
+    if earlier and (line.by, line.verified_by) != (earlier[0].by, earlier[0].verified_by):
+        raise InputError(
+            "An earlier line about this item names other people.",
+            place=line.place,
+            fix="An item is corrected and verified as a whole, so give all its lines the same "
+            "`by` and `verified_by`.",
+        )
+    fields = [other.field for other in earlier]
+    if line.field in fields or (earlier and REMOVE in (line.field, *fields)):
+        raise InputError(
+            "An earlier line changes the same field of this item, or one of them removes it.",
+            place=line.place,
+            fix="Keep one of the two.",
+        )
+
+
+def _items_at(workspace: Workspace, mending: Mending, rows: Sequence[int]) -> dict[int, Item]:
+    """Return the item in each row. The source is opened only for rows that are not stored."""
+    sample = mending.sample
+    stored = (*read_unsampled(workspace, sample.manifest.name), *sample.items)
+    items = {item.row: item for item in stored if item.row in rows}
+    if others := [row for row in rows if row not in items]:
+        recipe = mending.config.benchmarks[sample.manifest.name].recipe
+        fields = open_sampled_source(recipe, workspace.root, sample).take(others)
+        items |= {item.row: item for item in map(Item.from_row, others, fields)}
+    return items
+
+
+def _proposal(mending: Mending, case: Case, lines: Sequence[_Line], now: str) -> Proposal:
+    removes = lines[0].field == REMOVE
+    comments = [line.comment or (line.value.strip() if removes else "") for line in lines]
+    answer = Entry(
+        item=case.next_attempt,
+        rater=lines[0].by,
+        label=CANNOT_BE_SAVED if removes else CORRECTED,
+        status=RATED,
+        origin=f"table/{lines[0].by}",
+        at=now,
+        comment="\n".join(dict.fromkeys(filter(None, comments))),
+        edits=() if removes else tuple(_edits(mending, case.item, lines)),
+    )
+    return proposal_of(mending.form.in_words(ENGLISH), case.item, answer, ())
+
+
+def _edits(mending: Mending, item: Item, lines: Sequence[_Line]) -> Iterator[tuple[str, str]]:
+    for line in lines:
+        box = mending.form.box_name(line.field, item.fields)
+        if box is None:
+            raise InputError(
+                f"Row {item.row} of the benchmark has no field {line.field!r}.",
+                place=line.place,
+                fix=f"Name one of these, or write {REMOVE}: {listing(mending.form.boxes, 30)}.",
+            )
+        yield box, line.value
+
+
+def _says_the_same(old: Proposal | None, new: Proposal) -> bool:
+    if old is None or old.fault:
+        return False
+    return (old.answer.rater, old.removes, old.changes) == (
+        new.answer.rater,
+        new.removes,
+        new.changes,
+    )
+
+
+def _broken_items_error(faults: Sequence[tuple[str, str]]) -> InputError:
+    fix = "Nothing was stored. Correct the table, and run the command again."
+    if len(faults) == 1:
+        place, fault = faults[0]
+        return InputError(f"This correction cannot be used. {fault}", place=place, fix=fix)
+    lines = [f"- {place}: {fault}" for place, fault in faults[:20]]
+    return InputError("\n".join([f"{len(faults)} corrections cannot be used.", *lines]), fix=fix)

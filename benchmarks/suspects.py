@@ -77,7 +77,7 @@ def simulate(design: Design, flawed: np.ndarray, signals: dict, audits: int) -> 
             plain_table = rate(plain_rows)
             plain = label_proportions([(1, Patterns.of(plain_table))])[0]
             drawn = np.concatenate(parts)
-            items = WeightedItems(np.vstack(tables), weights)
+            items = WeightedItems(np.vstack(tables), weights, favours_suspects=True)
             part = mean_shares([items.take(np.flatnonzero(is_in_part[drawn]))])[0]
             plain_items = WeightedItems(plain_table, np.ones(design.items))
             difference = independent_differences(items, plain_items)[0]

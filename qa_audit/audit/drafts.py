@@ -72,7 +72,9 @@ class Drafter:
     ) -> Draft:
         source, identity = open_source(recipe, self.root, manifest)
         recipe = self._with_stored_suspects(name, recipe)
-        earlier_version = find_earlier_version(self.workspace, self.root, recipe, identity)
+        earlier_version = find_earlier_version(
+            self.workspace, self.config, self.root, recipe, identity
+        )
         if earlier_version:
             recipe = with_own_seed(self.workspace, name, recipe, earlier_version)
         design = None

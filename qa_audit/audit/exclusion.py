@@ -40,6 +40,11 @@ def exclusion_for(
             f"{listing(names)} cannot be kept out of its own draw.",
             fix="Give the new sample another --name, or give --exclude the pilot's name.",
         )
+    if not recipe.suspects and (biased := [s.manifest.name for s in excluded if s.manifest.signal]):
+        warn(
+            f"--exclude keeps out the suspects that {listing(biased)} drew, so the new sample "
+            "will find too few flaws. Give it the same --suspects, or leave out --exclude."
+        )
     assert workspace is not None
     in_use = [
         sample

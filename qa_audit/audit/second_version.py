@@ -1,18 +1,19 @@
 """Keeping the audit of a mended benchmark from drawing the very items that were mended."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from qa_audit.audit.sources import Identity, is_dataset, source_files, stored_manifest
-from qa_audit.model.errors import command_line, count
+from qa_audit.model.errors import InputError, command_line, count
 from qa_audit.model.items import Manifest, Sample, digest
 from qa_audit.model.matching import normalise_text
 from qa_audit.model.notices import note, warn
 from qa_audit.model.view import ViewSpec
 from qa_audit.readers.benchmarks.shards import has_content_hash
 from qa_audit.views.parts import parts_of
-from qa_audit.workspace.config import Config, Recipe, read_config
+from qa_audit.workspace.config import Config, Recipe
 from qa_audit.workspace.copies import read_copies
 from qa_audit.workspace.patches import patch_beside, read_patch
 from qa_audit.workspace.paths import Workspace
@@ -35,22 +36,26 @@ class EarlierVersion:
 
 
 def find_earlier_version(
-    workspace: Workspace | None, root: Path, recipe: Recipe, identity: Callable[[], Identity]
+    workspace: Workspace | None,
+    config: Config,
+    root: Path,
+    recipe: Recipe,
+    identity: Callable[[], Identity],
 ) -> EarlierVersion | None:
     """Recognise a copy by the workspace's record of it, or else by the patch that is beside it."""
     if is_dataset(recipe, root):
         return None
     candidates = []
-    for name, settings in read_config(workspace).benchmarks.items() if workspace else ():
+    for name, settings in config.benchmarks.items():
         if workspace and (copies := read_copies(workspace, name)):
             hidden = settings.view.hide if settings.view else ()
             candidates += [EarlierVersion(name, sha256, hidden) for sha256 in copies.sha256]
     for candidate in candidates:
         if candidate.copy_sha256 == identity().get("sha256"):
             return candidate
-    patch_path = patch_beside(root / (recipe.source or ""))
-    if patch_path.is_file():
-        patch = read_patch(patch_path)
+    # Usually there is no patch, and a file of that name may be somebody else's.
+    with suppress(InputError, OSError):
+        patch = read_patch(patch_beside(root / (recipe.source or "")))
         if has_content_hash(source_files(recipe, root), patch.copy_sha256):
             return EarlierVersion(patch.benchmark, patch.copy_sha256, tuple(patch.hide))
     return None

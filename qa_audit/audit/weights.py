@@ -39,7 +39,7 @@ def weighted_items(audit: Audit) -> WeightedItems:
     for size, items in strata_of(audit).values():
         is_in_stratum = ratings.items.isin(items)
         weights[is_in_stratum] = size / max(1, is_in_stratum.sum())
-    return WeightedItems(ratings.counts(), weights)
+    return WeightedItems(ratings.counts(), weights, favours_suspects=bool(audit.signal))
 
 
 def suspects_weights(audit: Audit) -> dict[str, float]:

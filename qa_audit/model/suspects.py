@@ -10,6 +10,8 @@ STRATUM_SHARES = (0.05, 0.15)
 STRATUM_TITLES = {"top": "Top 5%", "next": "Next 15%", "rest": "The rest"}
 # The share of the sample that each stratum gets.
 DEFAULT_ALLOCATION = (0.3, 0.25, 0.45)
+# In exported ratings: how many of the benchmark's items an item stands for.
+WEIGHT_COLUMN = "design_weight"
 
 
 @dataclass(frozen=True)

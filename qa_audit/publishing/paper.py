@@ -7,6 +7,7 @@ from functools import cached_property
 
 from qa_audit.audit.item_view import usable_view_spec
 from qa_audit.audit.load import Audit
+from qa_audit.audit.weights import suspects_weights
 from qa_audit.model.consensus import RatedItem
 from qa_audit.model.errors import InputError
 from qa_audit.model.items import Sample
@@ -138,7 +139,8 @@ class Publication:
 
     @cached_property
     def _ratings_table(self) -> Table:
-        return ratings_table(self._items)
+        weights = {name: suspects_weights(audit) for name, audit in self.audits.items()}
+        return ratings_table(self._items, weights)
 
     def _anonymise_item(self, item: RatedItem) -> RatedItem:
         pseudonyms = self.pseudonyms[item.benchmark]

@@ -5,7 +5,7 @@ All start from each item's share of a label: the share of its raters who chose t
 
 import math
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import numpy.typing as npt
@@ -25,9 +25,12 @@ class WeightedItems:
     # A row for each item, and a column for each label.
     counts: Integers
     design_weights: Floats
+    favours_suspects: bool = False
 
     def take(self, positions: Sequence[int] | npt.NDArray[np.int64]) -> "WeightedItems":
-        return WeightedItems(self.counts[positions], self.design_weights[positions])
+        return replace(
+            self, counts=self.counts[positions], design_weights=self.design_weights[positions]
+        )
 
     @property
     def weights(self) -> Floats:
@@ -52,6 +55,9 @@ def mean_shares(
     one item in several languages, so their errors are added before they are squared:
     Var = sum over keys of (sum over samples of w (y - p) sqrt(n / (n - 1)) / k)^2, for k samples.
     That is the linearised variance of a ratio, with the item as the cluster (Kish 1965).
+
+    A sample of suspects has few of its heaviest items, which may happen to be alike. So there the
+    variance also counts a pseudo-item of the greatest weight at each extreme.
     """
     means = np.mean([sample.mean(sample.shares) for sample in samples], axis=0).clip(0, 1)
     if min(len(sample.counts) for sample in samples) < 2:
@@ -62,10 +68,12 @@ def mean_shares(
     clusters = np.arange(len(weights)) if item_keys is None else _cluster_numbers(item_keys)
     kish_items = float(1 / (np.bincount(clusters, weights) ** 2).sum())
     kish_ratings = float(ratings.mean() / (weights**2).sum())
+    heaviest = max(s.weights.max() * s.favours_suspects for s in samples) / len(samples)
     return [
         share_estimate(
             float(mean),
-            float((np.bincount(clusters, label_errors) ** 2).sum()),
+            float((np.bincount(clusters, label_errors) ** 2).sum())
+            + heaviest**2 * (mean**2 + (1 - mean) ** 2),
             kish_items,
             kish_ratings,
             max(2, round(kish_items)),

@@ -18,7 +18,7 @@ from qa_audit.campaign.server.connection import up_to_date_connection
 from qa_audit.campaign.server.download import open_session
 from qa_audit.campaign.server.history import PushHistory
 from qa_audit.campaign.server.invitations import invite_team
-from qa_audit.campaign.team import push_states, short_name_for
+from qa_audit.campaign.team import short_name_for
 from qa_audit.model.arguments import as_tuple
 from qa_audit.model.errors import InputError, Suggestion, count, listing
 from qa_audit.model.file_options import FileOptions
@@ -28,7 +28,9 @@ from qa_audit.steps.pull import pull
 from qa_audit.workspace.config import Config, read_config
 from qa_audit.workspace.editing import record_team
 from qa_audit.workspace.paths import Workspace
+from qa_audit.workspace.projects import read_push_state
 from qa_audit.workspace.roster import Roster
+from qa_audit.workspace.selection import chosen_benchmarks
 
 
 @dataclass(frozen=True)
@@ -101,9 +103,8 @@ def fix(
     """
     space = Workspace.open(workspace)
     hands_out = bool(from_file is None or corrector or verifier or sheets)
-    states = push_states(space, read_config(space))
-    if hands_out and not sheets and any(state.correctors or state.verifiers for state in states):
-        pull(benchmarks, workspace=space.root)
+    if hands_out and not sheets:
+        _pull_answers(space, as_tuple(benchmarks))
     with space.locked():
         stored_config = read_config(space)
         roster = Roster(space)
@@ -124,6 +125,17 @@ def fix(
             workbooks = write_workbooks(space, config, roster, mendings)
             return FixResult(tuple(_summary(config, each) for each in mendings), tuple(workbooks))
         return _send_to_server(space, stored_config, config, roster, mendings, take_over=take_over)
+
+
+def _pull_answers(workspace: Workspace, benchmarks: Sequence[str]) -> None:
+    """Pull the benchmarks whose correcting has begun on a server."""
+    names = [
+        name
+        for name in chosen_benchmarks(read_config(workspace), benchmarks)
+        if (state := read_push_state(workspace, name)) and (state.correctors or state.verifiers)
+    ]
+    if names:
+        pull(names, workspace=workspace.root)
 
 
 def _rated_batches(

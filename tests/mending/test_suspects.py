@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import openpyxl
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -288,3 +289,16 @@ def test_an_unrated_stratum_is_reported():
     assert "no ratings yet" in run.err and "do not describe the benchmark" in " ".join(
         run.out.split()
     )
+
+
+def test_exported_ratings_carry_their_weights_and_are_not_scored_silently(audited):
+    cli("export", "--format", "csv")
+    table = pd.read_csv("analysis/ratings.csv")
+    share = np.average(table["label"] == "IC", weights=table["design_weight"])
+    assert share == pytest.approx(weighted_mean(lambda row: label(row) == "IC"))
+    assert "overstate the benchmark's flaws" in cli("score", "analysis/ratings.csv").err
+
+
+def test_a_plain_sample_is_warned_against_excluding_suspects():
+    cli("sample", quiz(1000), "--suspects", signal(), "--pilot", "--n", 30)
+    assert "too few flaws" in cli("sample", "quiz.csv", "--exclude", "quiz-pilot").err

@@ -12,6 +12,7 @@ from qa_audit.model.errors import InputError, count, listing
 from qa_audit.model.notices import note, warn
 from qa_audit.model.ratings import Ratings
 from qa_audit.model.scale import Scale
+from qa_audit.model.suspects import WEIGHT_COLUMN
 from qa_audit.readers.files.text import require_file, without_gz
 from qa_audit.readers.ratings.duplicates import merge_ratings
 from qa_audit.readers.ratings.export import Export, read_export
@@ -145,6 +146,12 @@ def _read_tables(
             table_benchmarks = _with_ratings(choose_layout(table, options).read(table, options))
             if table_benchmarks or not sheets:
                 check_no_scores_missed(table, table_benchmarks, options)
+        if table_benchmarks and WEIGHT_COLUMN in (*table.header, *table.cells.iloc[0]):
+            warn(
+                f"{table.place}: these ratings are from a sample of suspects, as their column "
+                f"{WEIGHT_COLUMN} shows. A file is scored without weights, so its shares overstate "
+                "the benchmark's flaws. For those, run `qa-audit score` in the audit's workspace."
+            )
         for ratings in table_benchmarks:
             check_columns_are_not_raters(ratings, options)
         benchmarks += table_benchmarks

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from qa_audit.audit.sources import Identity, is_dataset, source_files, stored_manifest
-from qa_audit.model.errors import InputError, command_line, count
+from qa_audit.model.errors import InputError, Suggestion, command_line, count
 from qa_audit.model.items import Manifest, Sample, digest
 from qa_audit.model.matching import normalise_text
 from qa_audit.model.notices import note, warn
@@ -65,6 +65,15 @@ def with_own_seed(
     workspace: Workspace | None, name: str, recipe: Recipe, version: EarlierVersion
 ) -> Recipe:
     """Return the recipe with a seed that is made from the copy's content, unless it has one."""
+    if workspace and name == version.name and is_in_use(workspace, name):
+        sampled = stored_manifest(workspace, name)
+        if sampled and sampled.source.get("location") != recipe.source:
+            raise InputError(
+                f"This is a cleaned copy of {name}, and would get the same name.",
+                place=recipe.source,
+                fix="Give the second version a name of its own.",
+                suggestions=[Suggestion("For example", ["--name", f"{name}-v2"])],
+            )
     if recipe.all or recipe.seed is not None:
         return recipe
     seed = int(digest(version.copy_sha256)[:7], 16)

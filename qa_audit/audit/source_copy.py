@@ -2,6 +2,7 @@
 
 import shutil
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 
 from qa_audit.audit.corrected_reading import is_same_item, other_reading_error
@@ -14,16 +15,18 @@ from qa_audit.audit.sources import (
     recorded_identity,
     source_files,
 )
-from qa_audit.model.errors import InputError
+from qa_audit.model.errors import InputError, listing
 from qa_audit.model.fields import as_text
 from qa_audit.model.items import Sample
 from qa_audit.model.lacking_flags import ROW_FLAGS, without_flags
 from qa_audit.model.notices import note, progress
 from qa_audit.readers.benchmarks.answers import SourceWithAnswers
+from qa_audit.readers.benchmarks.shards import copy_hash
 from qa_audit.readers.benchmarks.source import RowChanges, Source
 from qa_audit.readers.files.text import without_gz
-from qa_audit.workspace.config import Recipe
-from qa_audit.workspace.paths import folder_name
+from qa_audit.workspace.config import Recipe, read_config
+from qa_audit.workspace.paths import Workspace, folder_name
+from qa_audit.workspace.projects import is_in_use
 
 
 def open_sampled_source(recipe: Recipe, root: Path, sample: Sample) -> Source:
@@ -119,8 +122,23 @@ def _check_answers_target(
         )
 
 
-def write_copy(source: Source, changes: RowChanges, target: Path) -> None:
-    """Write the copy in a temporary folder and then move it, so that it is whole or absent."""
+def audited_from(workspace: Workspace | None, path: Path) -> list[str]:
+    """Return the pushed or rated benchmarks whose source is this file or folder."""
+    if workspace is None or not path.exists():
+        return []
+    return [
+        name
+        for name, settings in read_config(workspace).benchmarks.items()
+        if (workspace.root / (settings.recipe.source or "")).resolve() == path
+        and is_in_use(workspace, name)
+    ]
+
+
+def write_copy(source: Source, changes: RowChanges, target: Path, audits: Sequence[str]) -> None:
+    """Write the copy in a temporary folder and then move it, so that it is whole or absent.
+
+    `audits` are those whose source is `target`. They would lose it, so it must not change.
+    """
     _check_encoding_holds(source, changes)
     if source.copy_caveat:
         note(source.copy_caveat)
@@ -129,6 +147,13 @@ def write_copy(source: Source, changes: RowChanges, target: Path) -> None:
     with tempfile.TemporaryDirectory(dir=target.parent, prefix=".") as folder:
         draft = Path(folder, target.name)
         source.write_copy(changes, draft)
+        if audits and copy_hash(draft) != copy_hash(target):
+            raise InputError(
+                f"This file is the source of the audit of {listing(audits)}, and the new copy "
+                "would differ from it.",
+                place=target,
+                fix="Give the new copy another --output.",
+            )
         if target.is_dir():
             # A folder cannot be replaced in one step, so the old one is moved away first.
             shutil.move(target, Path(folder, f"{target.name}.old"))

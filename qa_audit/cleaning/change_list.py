@@ -1,5 +1,6 @@
 """The list of a copy's changes, for people to read."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -7,8 +8,10 @@ from typing import Any
 from qa_audit.model.errors import count
 from qa_audit.model.fields import as_text
 from qa_audit.model.items import Fields, Item
+from qa_audit.model.view import Passage
 from qa_audit.report.formats.markdown import escape
 from qa_audit.report.tables.removed import Removal
+from qa_audit.views.editing.diff import around_marks, changed_spans
 
 
 @dataclass(frozen=True)
@@ -50,8 +53,11 @@ def change_list(
             blocks.append(_inline(comments[row]))
         lines = ["| Field | Before | After |", "| :--- | :--- | :--- |"]
         for change in changes:
-            cells = (change.field, change.before, change.after)
-            lines.append(f"| {' | '.join(map(_inline, cells))} |")
+            before, after = as_text(change.before), as_text(change.after)
+            spans = changed_spans(before, after)
+            old = _marked(around_marks("", before, "before", [was for was, _ in spans]))
+            new = _marked(around_marks("", after, "after", [now for _, now in spans]))
+            lines.append(f"| {_inline(change.field)} | {old} | {new} |")
         blocks.append("\n".join(lines))
     if removals:
         lines = [f"- Row {removal.row}: {_inline(removal.reason)}" for removal in removals]
@@ -59,5 +65,17 @@ def change_list(
     return "\n\n".join(blocks) + "\n"
 
 
-def _inline(value: Any) -> str:
-    return "<br>".join(escape(line) for line in as_text(value).splitlines())
+def _marked(passage: Passage) -> str:
+    """Return a text with its changed words in bold."""
+    pieces = []
+    position = 0
+    for start, end in passage.marks:
+        marked = _inline(passage.text[start:end])
+        pieces += [_inline(passage.text[position:start]), f"<b>{marked}</b>"]
+        position = end
+    return "".join([*pieces, _inline(passage.text[position:])])
+
+
+def _inline(text: str) -> str:
+    """Escape a text for one line of Markdown. The spaces at its ends stay."""
+    return re.sub(r"\r?\n|\r", "<br>", re.sub(r"\S(.*\S)?", lambda line: escape(line[0]), text))

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from qa_audit.audit.load import Audit, stored_audit
 from qa_audit.audit.results import signature_of
-from qa_audit.audit.source_copy import choose_target, open_sampled_source, write_copy
+from qa_audit.audit.source_copy import audited_from, choose_target, open_sampled_source, write_copy
 from qa_audit.audit.sources import default_name
 from qa_audit.checks.run import screen_source
 from qa_audit.cleaning.change_list import Correction, change_list, corrections_of
@@ -30,10 +30,11 @@ from qa_audit.readers.benchmarks.source import RowChanges
 from qa_audit.readers.files.text import require_file
 from qa_audit.report.formats.spreadsheets import csv_table
 from qa_audit.report.tables.removed import Removal, removed_table
-from qa_audit.workspace.config import read_config
+from qa_audit.workspace.config import Config, read_config
 from qa_audit.workspace.copies import record_copy
 from qa_audit.workspace.patches import file_beside, patch_beside, read_patch, write_patch
 from qa_audit.workspace.paths import Workspace
+from qa_audit.workspace.projects import read_push_state
 from qa_audit.workspace.samples import read_ranking
 from qa_audit.workspace.selection import chosen_benchmarks
 from qa_audit.workspace.storage import encode, write_bytes
@@ -142,7 +143,7 @@ def clean(
     corrected = [c for row in edited for c in corrections_of(verified[row].item, edited[row])]
 
     signature = signature_of([audit], Parameters(seed=config.seed))
-    write_copy(source, changes, target)
+    write_copy(source, changes, target, audited_from(space, target))
     copy_sha256 = copy_hash(target)
     write_patch(
         patch_beside(target), make_patch(source, changes, sample.manifest, settings, copy_sha256)
@@ -152,6 +153,7 @@ def clean(
         name, target, sample.manifest.source_rows, corrected, removals, comments, signature
     )
     _report_caveats(audit, sample, changes)
+    _check_the_server(space, config, name)
 
     failed_items = {rated_items[row].item for row in failed_checks if row in rated_items}
     release = describe_copy(audit, sample, read_ranking(space, name), changes, failed_items)
@@ -164,6 +166,15 @@ def clean(
         likely_flaws=release.likely_flaws,
         flaws_left=release.flaws_left,
     )
+
+
+def _check_the_server(workspace: Workspace, config: Config, name: str) -> None:
+    state = read_push_state(workspace, name)
+    if state and (state.correctors or state.verifiers):
+        # The server's client is slow to load, and most copies do not need it.
+        from qa_audit.campaign.mending.unpulled import warn_of_unpulled_answers
+
+        warn_of_unpulled_answers(workspace, config, name)
 
 
 def _record(workspace: Workspace, name: str, release: Release, copy_sha256: str) -> None:
@@ -189,7 +200,7 @@ def _apply_patch(
     changes, old_rows = patched_rows(patch, source, str(patch_path))
     name = default_name(recipe.source or "", root)
     target = choose_target(source, recipe, root, name=name, output=output, force=force)
-    write_copy(source, changes, target)
+    write_copy(source, changes, target, audited_from(space, target))
     if not patch_beside(target).exists() or not patch_beside(target).samefile(patch_path):
         write_patch(patch_beside(target), patch)
     items = {row: Item.from_row(row, fields) for row, fields in old_rows.items()}

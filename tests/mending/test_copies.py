@@ -138,6 +138,15 @@ def test_real_files_keep_every_other_line(data, name, edits):
         assert len(new_lines) <= (200 if name.endswith(".txt") else 8)
 
 
+def test_an_indented_document_differs_only_in_the_corrected_line():
+    text = json.dumps(ROWS, indent=2, ensure_ascii=False) + "\n"
+    text_file("b.json", text)
+    cli("sample", "b.json", "--all", "--keys", "from-0")
+    correct("b", (0, "B", "aldrei"))
+    copy = Path(cli("clean", "b", "--json").json["path"])
+    assert copy.read_text("utf-8") == text.replace("nei", "aldrei", 1)
+
+
 def test_a_byte_order_mark_inside_another_row_is_kept():
     text = 'question,answer\n"One\n\ufeffline?",a\nTwo?,b\n'
     text_file("b.csv", text)

@@ -11,7 +11,7 @@ from qa_audit.readers.benchmarks import passages, squad
 from qa_audit.readers.benchmarks.format import BenchmarkFile, Format
 from qa_audit.readers.benchmarks.json_cursor import Cursor, json_values
 from qa_audit.readers.benchmarks.json_object import OnePassageSource, is_one_passage, keyed_source
-from qa_audit.readers.benchmarks.jsonl import is_json, json_like, require_object
+from qa_audit.readers.benchmarks.jsonl import is_json, json_like, margin_of, require_object
 from qa_audit.readers.benchmarks.source import RowChanges, Source
 from qa_audit.readers.files.text import TextFile
 from qa_audit.readers.tables.copy import open_copy
@@ -169,7 +169,7 @@ def _write_list(members: Iterable[str], output: IO[str]) -> None:
     output.write("[")
     separator = "\n"
     for text in members:
-        output.write(separator + text)
+        output.write(separator + margin_of(text) + text)
         separator = ",\n"
     output.write("\n]")
 

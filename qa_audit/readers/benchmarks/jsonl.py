@@ -73,8 +73,21 @@ def require_object(value: Any, place: str) -> Fields:
 
 
 def json_like(old_text: str, value: Any) -> str:
-    """Write a value in place of another. Letters outside ASCII are escaped if they were before."""
-    return json.dumps(value, ensure_ascii=old_text.isascii() and "\\u" in old_text)
+    """Write a value in place of another, with the same indentation and the same escapes."""
+    escapes = old_text.isascii() and "\\u" in old_text
+    lines = old_text.strip().split("\n")
+    if len(lines) < 3:
+        return json.dumps(value, ensure_ascii=escapes)
+    margin = margin_of(old_text)
+    step = margin_of(f"\n{lines[1]}").removeprefix(margin)
+    line_end = "\r\n" if "\r\n" in old_text else "\n"
+    return json.dumps(value, ensure_ascii=escapes, indent=step).replace("\n", line_end + margin)
+
+
+def margin_of(text: str) -> str:
+    """Return the indentation of a value of several lines, which its last line shows."""
+    _, line_break, last_line = text.rstrip().rpartition("\n")
+    return last_line.removesuffix(last_line.lstrip()) if line_break else ""
 
 
 class JsonLinesSource(Source):

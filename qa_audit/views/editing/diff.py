@@ -41,8 +41,8 @@ def diff_blocks(form: Form, fields: Fields, changes: Fields) -> Iterator[Passage
         title = form.title(name, fields)
         before_title = form.words.say("{title} (before)", title=title)
         after_title = form.words.say("{title} (after)", title=title)
-        yield _around_marks(before_title, before, "before", [old for old, _ in spans])
-        yield _around_marks(after_title, after, "after", [new for _, new in spans])
+        yield around_marks(before_title, before, "before", [old for old, _ in spans])
+        yield around_marks(after_title, after, "after", [new for _, new in spans])
 
 
 def _described(form: Form, name: str, fields: Fields) -> str:
@@ -54,7 +54,8 @@ def _described(form: Form, name: str, fields: Fields) -> str:
     return form.text(name, fields)
 
 
-def _around_marks(title: str, text: str, role: str, spans: list[Span]) -> Passage:
+def around_marks(title: str, text: str, role: str, spans: list[Span]) -> Passage:
+    """Return the part of a text that holds the spans, with those marked."""
     start = max(0, spans[0][0] - _MARGIN) if spans else 0
     end = spans[-1][1] + _MARGIN if spans else len(text)
     opening = "… " if start else ""

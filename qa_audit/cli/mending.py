@@ -14,6 +14,7 @@ from qa_audit.cli.tables import print_table
 from qa_audit.cli.terminal import run, say
 from qa_audit.model.errors import command_line, count
 from qa_audit.report.numbers import WHOLE
+from qa_audit.report.tables.mending import BASIS_OF_ESTIMATE
 
 if TYPE_CHECKING:
     from qa_audit.steps.clean import CleanResult
@@ -198,4 +199,5 @@ def _show_clean(result: "CleanResult") -> None:
         ],
     )
     say(f"In all, about {WHOLE.estimate(result.flaws_left)} flawed items are left.")
+    say(BASIS_OF_ESTIMATE, "dim")
     say(result.signature, "dim")

@@ -58,12 +58,17 @@ def join_items(items: Sequence[ItemKey], results: Sequence[RunItem], place: str)
     return _join_by_id(items, results, place)
 
 
+def _comparable(text: str) -> str:
+    # A table's reader drops a byte-order mark at the start of a line, and that of JSON keeps it.
+    return normalise_text(text.replace("\ufeff", ""))
+
+
 def _result_texts(result: RunItem) -> set[str]:
     values = [parse_if_printed(value) for value in (*result.content.values(), result.gold)]
     # A list of tokens is also compared as one text.
     sentences = [" ".join(map(as_text, value)) for value in values if isinstance(value, list)]
     texts = (*leaves(values), *sentences, *result.content.values())
-    return {normalise_text(as_text(text)) for text in texts}
+    return {_comparable(as_text(text)) for text in texts}
 
 
 def _field_texts(parts: Parts | None) -> FieldTexts:
@@ -71,7 +76,7 @@ def _field_texts(parts: Parts | None) -> FieldTexts:
         return {}
     fields = {name: [text] for name, text in (parts.texts | parts.contexts).items()}
     fields[_OPTIONS] = parts.options
-    fields = {name: list(filter(None, map(normalise_text, fields[name]))) for name in fields}
+    fields = {name: list(filter(None, map(_comparable, fields[name]))) for name in fields}
     return {name: texts for name, texts in fields.items() if texts}
 
 

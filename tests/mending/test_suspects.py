@@ -97,6 +97,13 @@ def test_a_log_gives_its_answers_and_not_only_its_scores():
     assert suspects(quiz(3), "--results", log)[0] == (1, 1, "C")
 
 
+def test_a_byte_order_mark_inside_a_question_does_not_keep_it_from_its_results():
+    questions = ["First\n\ufeffone?", "Second?"]
+    items = [{"question": text, "choices": ["x", "y"], "answer": "A"} for text in questions]
+    results = write_csv("r.csv", [["question", "m1", "m2"], *([q, "B", "B"] for q in questions)])
+    assert len(suspects(write_jsonl("b.jsonl", items), "--results", results)) == 2
+
+
 def test_a_saved_ranking_draws_the_same_sample():
     results = answers(*["AAA", "BBA", "CCC", "ABC"] * 25)
     cli("screen", quiz(100), "--results", results, "--model", "m*", "--save-suspects", "saved.csv")
@@ -110,6 +117,7 @@ def test_a_saved_ranking_draws_the_same_sample():
         ([[0, 1], [0, 2]], "has a score already"),
         ([[1000, 1]], "Count the items from 0 to 999"),
         ([[1.5, 1]], "is not a row"),
+        ([[1, "−1"], [1, "２"]], "has a score already"),
         ([[1, "high"]], "'high' is not a score"),
     ],
 )

@@ -1,5 +1,6 @@
 """Reading and writing a signal as a table with the columns `row` and `score`."""
 
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -51,6 +52,8 @@ def read_score_table(
             suspects[row] = Suspect(
                 row, _score(cells["score"], place), cells.get("suggested") or None
             )
+    if not suspects:
+        raise InputError("The table has no scores.", place=path, fix="Check that it is complete.")
     note(
         f"{path}: read the scores of {count(len(suspects), 'row')}, counted from 0. A higher score "
         "means a more suspect item. If they are a model's scores, write the file as NAME=FILE."
@@ -72,7 +75,7 @@ def _open_if_scores(path: Path, opening: FileOptions) -> Source | None:
 
 
 def _score(text: str, place: str) -> float:
-    score = as_score(text)
+    score = as_score(unicodedata.normalize("NFKC", text).replace("−", "-"))
     if score is None:
         raise InputError(
             f"{shorten(text)!r} is not a score.",

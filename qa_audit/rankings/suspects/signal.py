@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from qa_audit.audit.item_view import unclear_keys_error
 from qa_audit.model.conditions import Condition
-from qa_audit.model.errors import InputError, count
+from qa_audit.model.errors import InputError, count, listing
 from qa_audit.model.fields import lookup
 from qa_audit.model.items import Fields, Item
 from qa_audit.model.notices import progress, warn
@@ -53,10 +53,10 @@ def read_signal(
         columns = columns_named_as_signals(view, some_rows)
     suspects = [suspect for suspect in signal.suspects if suspect.row in rows]
     suspects.sort(key=lambda suspect: (-suspect.score, suspect.row))
-    if len(suspects) < len(rows):
+    if unranked := sorted(rows.keys() - {suspect.row for suspect in suspects}):
         warn(
-            f"{name}: the signal says nothing about {count(len(rows) - len(suspects), 'item')}. "
-            "They count as the least suspect."
+            f"{name}: the signal says nothing about {count(len(unranked), 'item')}, in these rows: "
+            f"{listing(unranked, 5)}. They count as the least suspect."
         )
     return list(rows), replace(signal, suspects=tuple(suspects), columns=tuple(columns))
 

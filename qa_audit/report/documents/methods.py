@@ -16,6 +16,7 @@ from qa_audit.report.documents.methods_across import (
 )
 from qa_audit.report.documents.references import REFERENCES
 from qa_audit.report.formats import latex, markdown
+from qa_audit.report.tables.mending import describe_changes
 from qa_audit.report.wording import (
     describe_conditions,
     describe_labels,
@@ -117,6 +118,7 @@ def write_methods(
         *_describe_agreement(results),
         *_describe_other_statistics(results),
         *describe_comparisons(results),
+        *_describe_corrections(benchmarks),
         "The numbers were computed with qa-audit.",
     ]
     if note := (results.note or "").strip():
@@ -246,6 +248,15 @@ def _describe_safeguards(
             f"{subject} settled {count(adjudicated, 'disputed item')}. Agreement and "
             "proportions use only the independent ratings."
         )
+
+
+def _describe_corrections(benchmarks: Sequence[BenchmarkResult]) -> Iterator[Piece]:
+    for benchmark in benchmarks:
+        if release := benchmark.release:
+            yield (
+                f"For a cleaned copy of {benchmark.shown_name}, {describe_changes(release)}. "
+                "The audit's labels describe the benchmark before those changes."
+            )
 
 
 def _describe_agreement(results: Results) -> Iterator[Piece]:

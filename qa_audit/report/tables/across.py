@@ -16,7 +16,7 @@ from qa_audit.model.results import SMALL_PART, BenchmarkResult, Part, Results
 from qa_audit.report.numbers import COEFFICIENT, PERCENT, WHOLE, p_value
 from qa_audit.report.tables.columns import name_column, share_columns
 from qa_audit.report.tables.table import Column, Table, estimate_column, number_column, text_column
-from qa_audit.report.wording import join_words
+from qa_audit.report.wording import describe_weights, join_words
 
 OVERALL = "Overall"
 OVERALL_METHOD = (
@@ -64,6 +64,7 @@ def parts_table(results: Results) -> Table:
         "The share of each label, and the raters' agreement, in each part of a benchmark. n is the "
         "number of rated items, and the brackets give 95% intervals."
     )
+    caption += describe_weights(results, "the shares are weighted to describe each whole part")
     if any(row.part.small for row in rows):
         caption += f" † marks a part with fewer than {SMALL_PART} items, which says little."
     return Table.build("parts", "Parts", caption, columns, rows)

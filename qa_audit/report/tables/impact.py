@@ -86,8 +86,9 @@ def impact_table(impacts: Sequence[Impact]) -> Table:
                 "Its rank", "rank_corrected", WHOLE, lambda row: row.scores.rank_corrected
             ),
         ]
+    noun = "weighted scores" if any(impact.weighted for impact in impacts) else "scores"
     sentences = [
-        "The models' scores and ranks on all audited items and on the valid ones. The brackets "
+        f"The models' {noun} and ranks on all audited items and on the valid ones. The brackets "
         "give 95% paired bootstrap intervals."
     ]
     if has_unaudited_items:

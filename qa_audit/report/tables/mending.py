@@ -10,6 +10,10 @@ from qa_audit.report.numbers import PERCENT, WHOLE
 from qa_audit.report.tables.columns import name_column
 from qa_audit.report.tables.table import Column, Table, estimate_column, number_column, text_column
 
+BASIS_OF_ESTIMATE = (
+    "The known flaws go by the consensus. The others are estimated from the single ratings, as the "
+    "label shares are, so they include a rater's mistakes."
+)
 _OUTDATED = "The ratings or the corrections have changed since that copy was written."
 
 
@@ -33,7 +37,8 @@ def describe_signal(quality: SignalQuality) -> str:
     return (
         f"{text} The sample found {count(round(quality.found), 'flawed item')}, which is "
         f"{quality.found / quality.found_at_random:.1f} times what a random sample of its size "
-        f"would find (about {quality.found_at_random:.0f})."
+        f"would find (about {quality.found_at_random:.0f}). Here an item counts by the share of "
+        "its raters who reported a flaw, and not by its consensus."
     )
 
 
@@ -60,14 +65,21 @@ def suspects_table(results: Results) -> Table:
     return Table.build("suspects", "How good the signal was", " ".join(sentences), columns, rows)
 
 
+def describe_changes(release: Release) -> str:
+    approval = ", each with a second person's approval," if release.corrected else ""
+    return (
+        f"we corrected {count(release.corrected, 'item')}{approval} and removed {release.removed:,}"
+    )
+
+
 def describe_release(release: Release) -> str:
     sentences = [
         f"The cleaned copy has {release.items:,} of the {count(release.source_items, 'item')}.",
-        f"We corrected {count(release.corrected, 'item')}, each with a second person's approval, "
-        f"and removed {release.removed:,}.",
+        f"{describe_changes(release).capitalize()}.",
         f"Nobody looked at {release.unaudited:,} of the items in the copy.",
-        f"An estimated {WHOLE.estimate(release.flaws_left)} flawed items are left, of which "
-        f"{sum(release.known_flaws.values()):,} are known.",
+        f"An estimated {WHOLE.estimate(release.flaws_left)} flawed items are left. That includes "
+        f"{count(sum(release.known_flaws.values()), 'audited item')} that stayed flawed.",
+        BASIS_OF_ESTIMATE,
     ]
     if release.unresolved:
         sentences.append(
@@ -94,7 +106,8 @@ def release_table(results: Results) -> Table:
     sentences = [
         "What each cleaned copy holds. The flaws left are the known ones that were kept, and the "
         "items that nobody looked at times their estimated flawed share. The brackets give 95% "
-        "intervals."
+        "intervals.",
+        BASIS_OF_ESTIMATE,
     ]
     sentences += [
         f"{row.benchmark.shown_name}: {_OUTDATED}" for row in rows if row.release.outdated

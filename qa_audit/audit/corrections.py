@@ -1,6 +1,7 @@
 """Reading the logs of corrections and verifications, to find where each item stands."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from qa_audit.audit.item_view import usable_view_spec
 from qa_audit.model.consensus import RatedItem
@@ -47,15 +48,31 @@ def stored_cases(
     verifications: dict[str, list[Entry]] = {}
     for verification in sorted(current_ratings(log), key=recency):
         verifications.setdefault(verification.item, []).append(verification)
-    # A later attempt wins whatever the clocks say, so that no clock can bring back an old one.
-    answers.sort(key=lambda answer: (_attempt(answer), recency(answer)))
+    answers_by_item: dict[str, list[Entry]] = {}
+    for answer in answers:
+        answers_by_item.setdefault(item_id_in(answer.item), []).append(answer)
     cases = []
-    for item_id, answer in {item_id_in(answer.item): answer for answer in answers}.items():
-        if item_id in items:
-            proposal = proposal_of(form, items[item_id], answer, state.boxes if state else ())
-            by_others = [v for v in verifications.get(proposal.key, ()) if v.rater != answer.rater]
-            cases.append(Case(items[item_id], proposal, by_others[-1] if by_others else None))
+    for item_id in answers_by_item.keys() & items.keys():
+        answer = _latest_answer(answers_by_item[item_id])
+        proposal = proposal_of(form, items[item_id], answer, state.boxes if state else ())
+        proposal = replace(proposal, attempt=max(map(_attempt, answers_by_item[item_id])))
+        by_others = [v for v in verifications.get(proposal.key, ()) if v.rater != answer.rater]
+        cases.append(Case(items[item_id], proposal, by_others[-1] if by_others else None))
     return tuple(sorted(cases, key=lambda case: case.item.row))
+
+
+def _latest_answer(answers: Sequence[Entry]) -> Entry:
+    """Return the answer that was saved last, even if it is a change to an earlier attempt.
+
+    The clocks of a server and of the coordinator may differ. So between a project, a person's
+    workbooks and a table, the one with the later attempt wins.
+    """
+
+    def channel(answer: Entry) -> list[str]:
+        return answer.origin.split("/")[:2]
+
+    last_attempt = max(answers, key=lambda answer: (_attempt(answer), recency(answer)))
+    return max((each for each in answers if channel(each) == channel(last_attempt)), key=recency)
 
 
 def proposal_of(form: Form, item: Item, answer: Entry, boxes_on_server: Iterable[str]) -> Proposal:

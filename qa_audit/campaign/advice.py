@@ -49,8 +49,10 @@ def advice_during_labelling(
     if error := renamed_person(config, Roster(workspace), push_states(workspace, config)):
         return Advice(None, str(error))
     if unpulled := sum(benchmark.unpulled_count for benchmark in benchmarks):
+        is_for_fix = unpulled == sum(benchmark.unpulled_for_fix for benchmark in benchmarks)
         return Advice(
-            "qa-audit pull", f"The server has {count(unpulled, 'answer')} that you have not pulled."
+            "qa-audit fix" if is_for_fix else "qa-audit pull",
+            f"The server has {count(unpulled, 'answer')} that you have not pulled.",
         )
     if any(tuple(benchmark.state.labels) != config.scale.labels for benchmark in benchmarks):
         return Advice(None, f"Put the scale in {CONFIG} back to the one that was pushed.")
@@ -144,8 +146,6 @@ def advice_to_review(
             break
     states = [benchmark.state for benchmark in benchmarks]
     if any(state.in_workbooks for state in states) and not any(state.raters for state in states):
-        if any(benchmark.undecided_count for benchmark in benchmarks):
-            return Advice("qa-audit import FILE", "The adjudicator's workbook has not come back.")
         if "--adjudicator" not in words and not config.adjudicator_of(disputed[0].name):
             words += ["--adjudicator", "EMAIL"]
         words = [*("NAME" if word == "EMAIL" else word for word in words), "--sheets"]
@@ -163,8 +163,10 @@ def _advice_to_wait(
     owed_count = sum(len(items) for benchmark in benchmarks for items in benchmark.owed.values())
     if not owed_count:
         if undecided := sum(benchmark.undecided_count for benchmark in benchmarks):
+            uses_server = any(benchmark.state.adjudicators for benchmark in benchmarks)
             return Advice(
-                "qa-audit pull", f"The adjudicator has {count(undecided, 'item')} left to decide."
+                "qa-audit pull" if uses_server else "qa-audit import FILE",
+                f"The adjudicator has {count(undecided, 'item')} left to decide.",
             )
         return None
     work_left = f"The annotators have {count(owed_count, 'rating')} left to give."

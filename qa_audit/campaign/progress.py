@@ -60,6 +60,8 @@ class BenchmarkProgress:
         self.downloads: dict[AnnotationTask, dict[str, list[DownloadedProject]]] = {}
         self._logs: dict[AnnotationTask, list[Entry]] = {}
         self.unpulled_count = 0
+        # How many of those answers `fix` would pull and hand on.
+        self.unpulled_for_fix = 0
         known_items = self.items | {item.item_id for item in read_gold(workspace, name)}
         known_items.update(item.item_id for item in read_practice(workspace, name))
         known_items.update(item.item_id for item in read_unsampled(workspace, name))
@@ -90,6 +92,8 @@ class BenchmarkProgress:
                 unpulled += unpulled_entries(downloads)
         self._logs[task] = log + unpulled
         self.unpulled_count += len(unpulled)
+        if task in (CORRECTION, VERIFICATION):
+            self.unpulled_for_fix += len(unpulled)
 
     @cached_property
     def cases(self) -> list[Case]:

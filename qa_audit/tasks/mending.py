@@ -137,7 +137,8 @@ class CorrectionTask(_MendingTask):
             "the item deserves the best label and still tests the same thing. If it would have to "
             "be written anew, say that it cannot be saved. Another speaker checks every answer."
         )
-        return f"# {heading}\n\n{text}\n\n"
+        quoting = words.say("If an answer is quoted from a context, copy it letter for letter.")
+        return f"# {heading}\n\n{text} {quoting}\n\n{_about_the_rest(words)}\n\n"
 
     def how_to_fill_in(self, words: Words) -> str:
         return words.say(
@@ -189,7 +190,7 @@ class VerificationTask(_MendingTask):
             "a correction only if the whole item now deserves the best label. If you reject one, "
             "say why. It then goes back to the corrector."
         )
-        return f"# {heading}\n\n{text}\n\n"
+        return f"# {heading}\n\n{text}\n\n{_about_the_rest(words)}\n\n"
 
     def how_to_fill_in(self, words: Words) -> str:
         return words.say(
@@ -205,6 +206,12 @@ class VerificationTask(_MendingTask):
 
     def project_records(self, state: PushState) -> list[ProjectRecord]:
         return state.verification_projects
+
+
+def _about_the_rest(words: Words) -> str:
+    return words.say(
+        "The raters' guidelines follow, to show what the labels mean. You give no label."
+    )
 
 
 def _control_name(box: str) -> str:

@@ -1,6 +1,7 @@
 """Corrections go from a corrector to a verifier and into the copy, and never touch a rating."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -81,6 +82,17 @@ def test_an_approval_does_not_hold_for_a_correction_that_changed_since(audited):
     assert "C. 3" in sheets()["verification"].text(0).partition("(after)")[2]
 
 
+def test_a_change_to_an_earlier_attempt_counts(audited):
+    first = sheets(*PEOPLE)["correction"]
+    cli("import", first.answer(0, "corrected", answer="E").save())
+    cli("import", sheets()["correction"].answer(0, "corrected", answer="B").save())
+    cli("import", first.answer(0, "corrected", answer="C").save())
+    checks = sheets()["verification"]
+    assert "C. 3" in checks.text(0).partition("(after)")[2]
+    cli("import", checks.answer(0, "rejected", "No.").save())
+    assert sheets()["correction"].rows[0]["item_id"].value.endswith("/3")
+
+
 def test_nobody_verifies_their_own_correction(audited):
     same = ("--corrector", "a", "--verifier", "A")
     assert cli("fix", "--sheets", *same, code=2).refused("cannot both correct and verify")
@@ -88,6 +100,11 @@ def test_nobody_verifies_their_own_correction(audited):
     correct("quiz", (0, "answer", "B"), verified_by="")
     assert "cannot verify the 1 correction" in cli("fix", "--sheets", "--verifier", "model-a").err
     assert cli("clean", "quiz", "--json").json["corrected"] == []
+
+
+@pytest.mark.parametrize("nobody", ["", "-", "NA", "nan", "no", "?"])
+def test_a_word_for_nobody_verifies_nothing(audited, nobody):
+    assert correct("quiz", (0, "answer", "B"), verified_by=nobody).benchmark["to_verify"] == 1
 
 
 def test_a_translated_workbook_is_read_back(audited):
@@ -138,6 +155,31 @@ def test_a_table_with_a_bad_line_stores_nothing(audited, line, words):
         words, "corrections.csv, row 3"
     )
     assert snapshot("projects") == before
+
+
+def test_all_the_faults_of_a_table_are_listed_in_order(audited):
+    lines = [(0, "answer", "D"), (1, "nothing", "x"), (99, "answer", "B"), (2, "Question", "Why?")]
+    message = correct("quiz", *lines, code=2).err
+    assert re.findall(r"corrections.csv, row (\d)", message) == ["2", "3", "4"]
+
+
+def test_a_later_table_keeps_what_was_verified(audited):
+    correct("quiz", (0, "answer", "B"), (0, "option_c", "9"))
+    correct("quiz", (0, "question", "Why?"), (0, "option_c", "3"))
+    changes = cli("clean", "quiz", "--json").json["corrected"]
+    assert {each["field"]: each["after"] for each in changes} == {"question": "Why?", "answer": "B"}
+
+
+def test_a_copy_that_is_being_audited_is_not_changed(audited):
+    copy = cli("clean", "quiz", "--json").json["path"]
+    assert cli("sample", copy, code=2).refused("--name quiz-v2")
+    cli("sample", copy, "--name", "v2", "--all")
+    rate("v2", lambda _: "OK")
+    cli("clean", "quiz")
+    correct("quiz", (0, "answer", "B"))
+    before = snapshot("cleaned")
+    assert cli("clean", "quiz", code=2).refused("source of the audit of v2", "--output")
+    assert snapshot("cleaned") == before
 
 
 def test_a_table_may_be_read_twice_and_name_rows_outside_the_sample():
@@ -264,7 +306,8 @@ def test_disputes_are_settled_in_a_workbook_and_are_no_ratings():
     (written,) = cli("review", "--sheets", "--adjudicator", "judge", "--json").json["sheets"]
     sheet = Sheet(written["path"])
     assert "The raters said\nIC\nOK" in sheet.text(0)
-    assert cli("status", "--json").benchmark["waiting"] == 2
+    status = cli("status", "--json")
+    assert (status.benchmark["waiting"], status.json["next"]) == (2, "qa-audit import FILE")
     cli("import", sheet.answer(0, "ic").save())
     result = cli("score", "--json").benchmark
     assert (result["raters"], result["ratings"]) == (2, 6)
@@ -296,6 +339,9 @@ def test_a_patch_quotes_only_the_new_words_and_refuses_other_content(audited, mo
     correct("quiz", (0, "question", "What was 0 + 1?"))
     result = cli("clean", "quiz", "--json").json
     patch = Path(result["patch"]).read_text("utf-8")
+    assert "| What <b>is</b> 0 + 1? | What <b>was</b>" in Path(result["change_list"]).read_text(
+        "utf-8"
+    )
     assert '"was"' in patch and "What" not in patch
     source = Path("quiz.csv").read_bytes()
     elsewhere = Path.cwd().with_name(Path.cwd().name + "-elsewhere")

@@ -91,6 +91,8 @@ def test_an_item_is_corrected_sent_back_rejected_and_verified(studio, phone):
     on_item(phone, "Item 2 of 2")
     submit(phone, "Accept")
     assert is_done(phone)
+    assert cli("status", "--json").json["next"] == "qa-audit fix"
+    assert "lacks 1 answer that nobody has pulled" in cli("clean", "sums").err
     assert cli("pull", "--json").json["verifications"][0]["new"] == 1
     copy = read_jsonl(cli("clean", "sums", "--json").json["path"])
     assert copy == [ITEM | {"question": "Hvað eru <b>$2</b> + 2?", "answer": 1, "hint": ""}]

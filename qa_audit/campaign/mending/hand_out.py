@@ -49,7 +49,7 @@ def _add_corrections(sheets: QueueSheets, mending: Mending, corrector: str) -> N
     columns = [
         AnswerColumn(
             BOX_HEADING + name,
-            form.title(name, fullest),
+            form.prompt(name, fullest),
             _KEY_WIDTH if form.layout.options and name == form.layout.answer else _BOX_WIDTH,
         )
         for name in form.boxes

@@ -115,7 +115,7 @@ class Mending:
         fields = proposal.fields if proposal else case.item.fields
         typed = proposal.texts if proposal and proposal.fault else {}
         return {
-            name: (self.form.title(name, fields), typed.get(name, self.form.text(name, fields)))
+            name: (self.form.prompt(name, fields), typed.get(name, self.form.text(name, fields)))
             for name in names
         }
 

@@ -1,6 +1,6 @@
 """`fix --from`: reading corrections from a table of `row,field,value,by,verified_by`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -20,7 +20,8 @@ from qa_audit.model.fields import as_text
 from qa_audit.model.file_options import FileOptions
 from qa_audit.model.items import Item
 from qa_audit.model.lacking_flags import PLAIN_TABLE_ADVICE, ROW_FLAGS, without_flags
-from qa_audit.model.log import RATED, Entry, time_after
+from qa_audit.model.log import RATED, Entry, natural_order, time_after
+from qa_audit.model.missing import MISSING_FACTS, MISSING_RATINGS, is_missing
 from qa_audit.model.notices import note, warn
 from qa_audit.model.scale import normalise_label
 from qa_audit.model.words import ENGLISH
@@ -28,6 +29,7 @@ from qa_audit.readers.benchmarks.detect import open_file
 from qa_audit.readers.files.text import require_file
 from qa_audit.readers.tables.columns import plain_name
 from qa_audit.readers.tables.row_numbers import row_number
+from qa_audit.views.editing.values import is_same_text
 from qa_audit.workspace.paths import Workspace
 from qa_audit.workspace.ratings_log import CORRECTIONS, VERIFICATIONS, append_log, read_log
 from qa_audit.workspace.roster import EMAIL, Roster
@@ -35,6 +37,9 @@ from qa_audit.workspace.samples import add_unsampled, read_unsampled
 
 # In the column `field`, this says that the item cannot be saved.
 REMOVE = "(remove)"
+# A cell that says "not yet" must not count as the name of a verifier.
+_NOBODY = MISSING_RATINGS | MISSING_FACTS | {"no", "false", "nobody", "tbd", "todo", "pending"}
+_MOST_FAULTS_SHOWN = 30
 _COLUMNS = ("row", "field", "value", "by")
 
 
@@ -56,25 +61,26 @@ def store_table(
     Nothing is stored unless every line can be used.
     """
     name = mending.batch.name
-    lines_by_row = _read_lines(path, options, mending.sample.manifest.source_rows, roster)
+    lines_by_row, faults = _read_lines(path, options, mending.sample.manifest.source_rows, roster)
     items = _items_at(workspace, mending, list(lines_by_row))
     cases = {case.item.item_id: case for case in mending.audit.cases}
     logs = [*read_log(workspace, name, CORRECTIONS), *read_log(workspace, name, VERIFICATIONS)]
     now = time_after(entry.at for entry in logs)
-    corrections, verifications, faults = [], [], []
+    corrections, verifications = [], []
     for row, lines in lines_by_row.items():
         case = cases.get(items[row].item_id, Case(items[row]))
-        proposal = _proposal(mending, case, lines, now)
-        if proposal.fault:
-            faults.append((lines[0].place, proposal.fault))
+        try:
+            proposal = _proposal(mending, case, lines, now)
+        except InputError as error:
+            faults.append(error)
             continue
-        is_known = _says_the_same(case.proposal, proposal)
+        is_known = _says_the_same(case, proposal)
         if case.proposal and is_known:
             proposal = case.proposal
         else:
             corrections.append(proposal.answer)
             if case.stage == Stage.VERIFIED:
-                warn(f"{lines[0].place}: this replaces a verified correction of row {row}.")
+                warn(f"{lines[0].place}: this changes a correction that was verified before.")
         verifier = lines[0].verified_by
         if verifier and not (is_known and case.verification):
             origin = f"table/{verifier}"
@@ -82,7 +88,7 @@ def store_table(
         elif verifier and case.stage == Stage.SENT_BACK:
             warn(f"{lines[0].place}: this very correction was rejected, and it stays so.")
     if faults:
-        raise _broken_items_error(faults)
+        raise _one_error(faults)
     sampled = {item.item_id for item in mending.sample.items}
     if unsampled := [item for item in items.values() if item.item_id not in sampled]:
         note(f"{name}: the table names {count(len(unsampled), 'row')} outside the sample.")
@@ -95,7 +101,8 @@ def store_table(
 
 def _read_lines(
     path: Path, options: FileOptions, source_rows: int, roster: Roster
-) -> dict[int, list[_Line]]:
+) -> tuple[dict[int, list[_Line]], list[InputError]]:
+    """Return the lines about each row of the benchmark, and the faults of the other lines."""
     require_file(path)
     with without_flags((*ROW_FLAGS, "--sheet"), PLAIN_TABLE_ADVICE):
         rows = list(open_file(path, replace(options, header=True)).placed_rows())
@@ -112,10 +119,13 @@ def _read_lines(
 
     def person(cell: str) -> str:
         name = " ".join(cell.split())
+        if is_missing(name, _NOBODY):
+            return ""
         # An address must not reach the logs, which are in git.
         return roster.enrol_imported(name, ()) if EMAIL.fullmatch(name) else roster.main_name(name)
 
     lines_by_row: dict[int, list[_Line]] = {}
+    faults = []
     for place, fields in rows:
         cells = {plain_name(column): as_text(cell) for column, cell in fields.items()}
         line = _Line(
@@ -126,10 +136,14 @@ def _read_lines(
             verified_by=person(cells.get("verified_by", "")),
             comment=cells.get("comment", "").strip(),
         )
-        lines = lines_by_row.setdefault(row_number(cells.get("row", ""), source_rows, place), [])
-        _check_line(line, lines)
-        lines.append(line)
-    return lines_by_row
+        try:
+            row = row_number(cells.get("row", "").strip(), source_rows, place)
+            _check_line(line, lines_by_row.get(row, ()))
+        except InputError as error:
+            faults.append(error)
+        else:
+            lines_by_row.setdefault(row, []).append(line)
+    return lines_by_row, faults
 
 
 def _check_line(line: _Line, earlier: Sequence[_Line]) -> None:
@@ -181,37 +195,50 @@ def _proposal(mending: Mending, case: Case, lines: Sequence[_Line], now: str) ->
         origin=f"table/{lines[0].by}",
         at=now,
         comment="\n".join(dict.fromkeys(filter(None, comments))),
-        edits=() if removes else tuple(_edits(mending, case.item, lines)),
+        edits=() if removes else tuple(_edits(mending, case, lines).items()),
     )
-    return proposal_of(mending.form.in_words(ENGLISH), case.item, answer, ())
+    proposal = proposal_of(mending.form.in_words(ENGLISH), case.item, answer, ())
+    if proposal.fault:
+        raise InputError(f"This correction cannot be used. {proposal.fault}", place=lines[0].place)
+    return proposal
 
 
-def _edits(mending: Mending, item: Item, lines: Sequence[_Line]) -> Iterator[tuple[str, str]]:
+def _edits(mending: Mending, case: Case, lines: Sequence[_Line]) -> dict[str, str]:
+    """Return each box's text. A verified change stays, unless a line names its box."""
+    form, item = mending.form, case.item
+    verified = case.proposal.texts if case.proposal and case.stage == Stage.VERIFIED else {}
+    edits = {
+        box: text
+        for box, text in verified.items()
+        if not is_same_text(text, form.text(box, item.fields))
+    }
     for line in lines:
-        box = mending.form.box_name(line.field, item.fields)
+        box = form.box_name(line.field, item.fields)
         if box is None:
             raise InputError(
-                f"Row {item.row} of the benchmark has no field {line.field!r}.",
+                f"The item has no field {line.field!r}.",
                 place=line.place,
-                fix=f"Name one of these, or write {REMOVE}: {listing(mending.form.boxes, 30)}.",
+                fix=f"Write {REMOVE}, or name a field such as {listing(form.boxes, 30)}.",
             )
-        yield box, line.value
+        # The edits are applied in their order, so the table's come last.
+        edits.pop(box, None)
+        edits[box] = line.value
+    return edits
 
 
-def _says_the_same(old: Proposal | None, new: Proposal) -> bool:
-    if old is None or old.fault:
+def _says_the_same(case: Case, new: Proposal) -> bool:
+    old = case.proposal
+    if old is None or old.fault or (old.removes, old.changes) != (new.removes, new.changes):
         return False
-    return (old.answer.rater, old.removes, old.changes) == (
-        new.answer.rater,
-        new.removes,
-        new.changes,
-    )
+    return case.stage == Stage.VERIFIED or old.answer.rater == new.answer.rater
 
 
-def _broken_items_error(faults: Sequence[tuple[str, str]]) -> InputError:
-    fix = "Nothing was stored. Correct the table, and run the command again."
+def _one_error(faults: Sequence[InputError]) -> InputError:
+    advice = "Nothing was stored. Correct the table, and run the command again."
     if len(faults) == 1:
-        place, fault = faults[0]
-        return InputError(f"This correction cannot be used. {fault}", place=place, fix=fix)
-    lines = [f"- {place}: {fault}" for place, fault in faults[:20]]
-    return InputError("\n".join([f"{len(faults)} corrections cannot be used.", *lines]), fix=fix)
+        (fault,) = faults
+        fix = " ".join(filter(None, [fault.fix, advice]))
+        return InputError(fault.cause, place=fault.place, fix=fix)
+    in_order = sorted(faults, key=lambda fault: natural_order(fault.place or ""))
+    lines = ["- " + str(fault).replace("\n", " ") for fault in in_order[:_MOST_FAULTS_SHOWN]]
+    return InputError("\n".join([f"The table has {len(faults)} faults.", *lines]), fix=advice)

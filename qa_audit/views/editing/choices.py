@@ -19,7 +19,7 @@ def with_option(fields: Fields, layout: ViewSpec, position: int, text: str, word
     (path,) = layout.options
     options = parse_if_printed(lookup(fields, path))
     if not isinstance(options, list | dict) or position >= len(options):
-        raise BrokenItemError(words.say("An option cannot be added. Leave its box empty."))
+        raise BrokenItemError(words.say("The item has no such option, and none can be added."))
     if isinstance(options, list):
         number = as_number(text) if type(options[position]) in (int, float) else None
         value = text if number is None else int(number) if number.is_integer() else number

@@ -51,7 +51,9 @@ class Form:
         if lookup(fields, typed) is not ABSENT or typed in self.boxes:
             return typed
         bracketed = re.sub(r"\.(\d+)$", r"[\1]", typed)
-        return bracketed if self._option_position(bracketed) is not None else None
+        if self._option_position(bracketed) is not None:
+            return bracketed
+        return next((box for box in self.boxes if box.casefold() == bracketed.casefold()), None)
 
     def title(self, name: str, fields: Fields) -> str:
         layout = self.layout
@@ -64,9 +66,9 @@ class Form:
                 return self.words.say("This item has no such option")
             return self.words.say("Option {name}", name=options[position].key)
         if name == layout.answer and layout.options:
-            return self.words.say("The key: which option is right")
+            return self.words.say("The key")
         if name == layout.answer and isinstance(self._value(fields, name), list):
-            return self.words.say("The answers, one on each line")
+            return self.words.say("The answers")
         titles = {
             layout.question: self.words.say("Question"),
             layout.text: self.words.say("Sentence"),
@@ -74,6 +76,14 @@ class Form:
         }
         title = titles.get((name,), name)
         return self.words.columns.get(title, title)
+
+    def prompt(self, name: str, fields: Fields) -> str:
+        """Return a box's title, with how to fill it in if that is not plain."""
+        if self._is_key(name):
+            return self.words.say("The key: which option is right")
+        if name == self.layout.answer and isinstance(self._value(fields, name), list):
+            return self.words.say("The answers, one on each line")
+        return self.title(name, fields)
 
     def text(self, name: str, fields: Fields) -> str:
         """Return what a box holds before it is edited."""

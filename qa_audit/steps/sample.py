@@ -7,17 +7,17 @@ from pathlib import Path
 from typing import Any
 
 from qa_audit.audit.answers import answers_location
-from qa_audit.audit.drafts import Draft, Drafter
-from qa_audit.audit.draw import warn_if_small
-from qa_audit.audit.exclusion import warn_of_pilot_items
+from qa_audit.audit.drawing.drafts import Draft, Drafter
+from qa_audit.audit.drawing.draw import warn_if_small
+from qa_audit.audit.drawing.exclusion import warn_of_pilot_items
+from qa_audit.audit.drawing.recipes import check_name, choose_recipes, languages_of_sources
+from qa_audit.audit.drawing.redraw import classify_change, with_stored_items
+from qa_audit.audit.drawing.sample_languages import languages_of_pilots, warn_of_changed_languages
+from qa_audit.audit.drawing.second_version import warn_of_overlap
+from qa_audit.audit.drawing.storing import store_draft
 from qa_audit.audit.item_view import warn_about_keys
 from qa_audit.audit.parallel.members import choose_members, with_whole_sets
 from qa_audit.audit.parallel.names import ParallelRequest
-from qa_audit.audit.recipes import check_name, choose_recipes, languages_of_sources
-from qa_audit.audit.redraw import classify_change, with_stored_items
-from qa_audit.audit.sample_languages import languages_of_pilots, warn_of_changed_languages
-from qa_audit.audit.second_version import warn_of_overlap
-from qa_audit.audit.storing import store_draft
 from qa_audit.model.arguments import as_tuple, check_choice, check_title
 from qa_audit.model.errors import AuditError, InputError, listing
 from qa_audit.model.record import Record

@@ -4,8 +4,8 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from qa_audit.audit.draw import DrawnRows, choose_positions, finish_sample, population_of
-from qa_audit.audit.exclusion import Exclusion
+from qa_audit.audit.drawing.draw import DrawnRows, choose_positions, finish_sample, population_of
+from qa_audit.audit.drawing.exclusion import Exclusion
 from qa_audit.audit.parallel.keys import BY_ROW, Version, by_source, open_versions, read_keys
 from qa_audit.audit.parallel.original import ORIGINAL, key_that_files_prove, original_recipe
 from qa_audit.model.errors import InputError, Suggestion, count, listing

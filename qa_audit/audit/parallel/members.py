@@ -6,6 +6,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from qa_audit.audit.drawing.recipes import (
+    DRAW_SETTINGS,
+    ORIGINAL_SETTINGS,
+    PILOT_ENDING,
+    apply_flags,
+    stored_recipes,
+)
 from qa_audit.audit.parallel.names import (
     Member,
     ParallelRequest,
@@ -14,13 +21,6 @@ from qa_audit.audit.parallel.names import (
     name_variants,
 )
 from qa_audit.audit.parallel.original import with_original
-from qa_audit.audit.recipes import (
-    DRAW_SETTINGS,
-    ORIGINAL_SETTINGS,
-    PILOT_ENDING,
-    apply_flags,
-    stored_recipes,
-)
 from qa_audit.audit.sources import is_dataset, open_source, typed_recipe
 from qa_audit.model.conditions import Condition
 from qa_audit.model.errors import InputError, count, listing

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import takewhile
 from pathlib import Path, PurePosixPath
 
-from qa_audit.audit.recipes import (
+from qa_audit.audit.drawing.recipes import (
     PILOT_ENDING,
     benchmark_name,
     stored_recipes,

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 
-from qa_audit.audit.exclusion import Exclusion
+from qa_audit.audit.drawing.exclusion import Exclusion
+from qa_audit.audit.drawing.suspects import SuspectsDesign
 from qa_audit.audit.sources import Identity
-from qa_audit.audit.suspects import SuspectsDesign
 from qa_audit.model.conditions import Condition
 from qa_audit.model.errors import InputError, count, listing
 from qa_audit.model.fields import parse_if_printed

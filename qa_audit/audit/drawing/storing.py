@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from qa_audit.audit.drafts import Draft
-from qa_audit.audit.redraw import source_has_changed
+from qa_audit.audit.drawing.drafts import Draft
+from qa_audit.audit.drawing.redraw import source_has_changed
 from qa_audit.model.errors import count
 from qa_audit.model.notices import warn
 from qa_audit.workspace.editing import record_benchmark

@@ -6,15 +6,15 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from qa_audit.audit.draw import check_recipe, draw_sample
-from qa_audit.audit.exclusion import Exclusion, exclusion_for
+from qa_audit.audit.drawing.draw import check_recipe, draw_sample
+from qa_audit.audit.drawing.exclusion import Exclusion, exclusion_for
+from qa_audit.audit.drawing.recipes import DRAW_SETTINGS, PARALLEL_SETTINGS
+from qa_audit.audit.drawing.redraw import with_stored_unit
+from qa_audit.audit.drawing.second_version import find_earlier_version, with_own_seed
+from qa_audit.audit.drawing.suspects import SuspectsDesign, choose_ranking, rows_to_keep
 from qa_audit.audit.item_view import check_view_spec, choose_view_spec
 from qa_audit.audit.parallel.draw import draw_parallel
-from qa_audit.audit.recipes import DRAW_SETTINGS, PARALLEL_SETTINGS
-from qa_audit.audit.redraw import with_stored_unit
-from qa_audit.audit.second_version import find_earlier_version, with_own_seed
 from qa_audit.audit.sources import Identity, open_source, stored_manifest
-from qa_audit.audit.suspects import SuspectsDesign, choose_ranking, rows_to_keep
 from qa_audit.model.items import Manifest, Original, Sample
 from qa_audit.model.results import check_seed
 from qa_audit.model.suspects import Ranking, Signal

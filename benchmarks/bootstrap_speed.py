@@ -10,7 +10,7 @@ from statistics import median
 
 from timing import QA_AUDIT, script, side_by_side
 
-from qa_audit.model.results import Parameters
+from qa_audit.model.parameters import Parameters
 from qa_audit.model.scale import DEFAULT_SCALE
 from qa_audit.readers.ratings.options import ReadOptions
 from qa_audit.readers.ratings.read import read_ratings

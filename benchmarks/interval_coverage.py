@@ -19,7 +19,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtr, ndtri
 
-from qa_audit.model.results import Parameters
+from qa_audit.model.parameters import Parameters
 from qa_audit.stats.agreement import why_undefined
 from qa_audit.stats.alpha import weighted_alphas
 from qa_audit.stats.distances import Metric

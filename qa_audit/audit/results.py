@@ -15,14 +15,8 @@ from qa_audit.model.errors import listing
 from qa_audit.model.impact import Impact
 from qa_audit.model.items import digest
 from qa_audit.model.notices import warn
-from qa_audit.model.results import (
-    BANDS,
-    FAST_SECONDS,
-    AgreementMetric,
-    BenchmarkResult,
-    Parameters,
-    Results,
-)
+from qa_audit.model.parameters import AgreementMetric, Parameters
+from qa_audit.model.results import BANDS, FAST_SECONDS, BenchmarkResult, Results
 from qa_audit.model.scale import Scale
 from qa_audit.model.version import __version__
 from qa_audit.stats.error_agreement import error_type_agreement

@@ -11,8 +11,8 @@ from qa_audit.model.errors import InputError
 from qa_audit.model.fields import lookup
 from qa_audit.model.items import Fields
 from qa_audit.model.notices import note, progress
+from qa_audit.model.parameters import DEFAULT_SEED
 from qa_audit.model.parts import Parts
-from qa_audit.model.results import DEFAULT_SEED
 from qa_audit.model.view import ViewSpec
 from qa_audit.readers.benchmarks.source import Source, as_json
 from qa_audit.sampling.draw import draw

@@ -10,7 +10,7 @@ from qa_audit.cli import model_results, options
 from qa_audit.cli.options import Json, WorkspaceDir, comma_separated
 from qa_audit.cli.results import show_table
 from qa_audit.cli.terminal import console, run, say, text
-from qa_audit.model.results import DEFAULT_RESAMPLES
+from qa_audit.model.parameters import DEFAULT_RESAMPLES
 from qa_audit.report.numbers import p_value
 from qa_audit.report.tables.impact import changed_pairs_table, impact_table
 

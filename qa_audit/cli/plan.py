@@ -14,7 +14,8 @@ from qa_audit.model.suspects import STRATUM_TITLES
 from qa_audit.report.numbers import WHOLE
 
 if TYPE_CHECKING:
-    from qa_audit.steps.plan import BenchmarkPlan, Need, Outlook, PlanResult
+    from qa_audit.audit.planner import BenchmarkPlan, Need, Outlook
+    from qa_audit.steps.plan import PlanResult
 
 _GUESS_PANEL = "Guesses to use in place of the ratings so far"
 _SOURCES = {"given": "your guess", "ratings": "the ratings so far", "default": "a default guess"}

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from qa_audit.model.results import AgreementMetric
+from qa_audit.model.parameters import AgreementMetric
 from qa_audit.stats.patterns import Floats
 
 

@@ -7,7 +7,7 @@ from typing import Protocol
 import numpy as np
 from scipy.special import ndtr, ndtri, stdtr, stdtrit
 
-from qa_audit.model.results import LEVEL, IntervalMethod, Parameters
+from qa_audit.model.parameters import LEVEL, IntervalMethod, Parameters
 from qa_audit.stats.patterns import Floats
 
 # The quantiles that bound an interval.

@@ -14,7 +14,7 @@ from scipy.optimize import brentq
 from scipy.special import gammaln, ndtr, ndtri
 
 from qa_audit.model.estimate import Estimate
-from qa_audit.model.results import Parameters
+from qa_audit.model.parameters import Parameters
 from qa_audit.stats.alpha import weighted_alpha
 from qa_audit.stats.distances import Metric
 from qa_audit.stats.intervals import uncertainty

@@ -21,9 +21,9 @@ from qa_audit.model.errors import InputError, count
 from qa_audit.model.estimate import Estimate
 from qa_audit.model.items import Item, Sample
 from qa_audit.model.notices import note, warn
+from qa_audit.model.parameters import Parameters
 from qa_audit.model.record import Record
 from qa_audit.model.release import Release
-from qa_audit.model.results import Parameters
 from qa_audit.model.version import __version__
 from qa_audit.readers.benchmarks.shards import content_hash, copy_hash
 from qa_audit.readers.benchmarks.source import RowChanges

@@ -11,7 +11,7 @@ from qa_audit.model.file_options import FileOptions
 from qa_audit.model.impact import AVERAGES, Impact
 from qa_audit.model.lacking_flags import PLAIN_TABLE_ADVICE, ROW_FLAGS, without_flags
 from qa_audit.model.notices import note, progress, warn
-from qa_audit.model.results import DEFAULT_RESAMPLES, DEFAULT_SEED, check_resamples, check_seed
+from qa_audit.model.parameters import DEFAULT_RESAMPLES, DEFAULT_SEED, check_resamples, check_seed
 from qa_audit.model.scale import DEFAULT_SCALE, Scale
 from qa_audit.model.view import KEY_STYLES
 from qa_audit.rankings.align import JoinedAudit, JoinSummary, join_to_audit

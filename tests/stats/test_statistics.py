@@ -7,7 +7,7 @@ from scipy import stats
 from statsmodels.stats.proportion import proportion_confint
 from support import BASE, cells, cli, wide
 
-from qa_audit.model.results import INTERVAL_METHODS, METRICS, Parameters
+from qa_audit.model.parameters import INTERVAL_METHODS, METRICS, Parameters
 from qa_audit.stats.agreement import estimate_alpha, why_undefined
 from qa_audit.stats.alpha import alpha_value, weighted_alphas
 from qa_audit.stats.distances import Metric

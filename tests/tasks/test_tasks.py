@@ -11,8 +11,8 @@ from qa_audit.labelstudio.answers import ParsedAnswer
 from qa_audit.labelstudio.projects import ProjectIdentity
 from qa_audit.labelstudio.replay import Answer
 from qa_audit.model.items import digest
+from qa_audit.model.parameters import Parameters
 from qa_audit.model.ratings import Ratings
-from qa_audit.model.results import Parameters
 from qa_audit.tasks.registry import TASKS
 from qa_audit.tasks.review import REVIEW
 from qa_audit.tasks.verdict import VERDICT

@@ -16,7 +16,7 @@ from qa_audit.audit.item_view import check_view_spec, choose_view_spec
 from qa_audit.audit.parallel.draw import draw_parallel
 from qa_audit.audit.sources import Identity, open_source, stored_manifest
 from qa_audit.model.items import Manifest, Original, Sample
-from qa_audit.model.results import check_seed
+from qa_audit.model.parameters import check_seed
 from qa_audit.model.suspects import Ranking, Signal
 from qa_audit.model.view import KeyStyle, ViewSpec
 from qa_audit.readers.benchmarks.source import Source

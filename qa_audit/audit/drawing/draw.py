@@ -12,7 +12,7 @@ from qa_audit.model.errors import InputError, count, listing
 from qa_audit.model.fields import parse_if_printed
 from qa_audit.model.items import Item, Manifest, Sample
 from qa_audit.model.notices import note, progress, warn
-from qa_audit.model.results import check_seed
+from qa_audit.model.parameters import check_seed
 from qa_audit.readers.benchmarks.passages import holds_passages
 from qa_audit.readers.benchmarks.source import Source
 from qa_audit.sampling.draw import RULE, SMALL_SAMPLE, draw, sample_size, widest_margin

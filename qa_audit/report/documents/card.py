@@ -11,7 +11,8 @@ from qa_audit.model.catalogue import Judgement
 from qa_audit.model.checks import ScreeningSummary
 from qa_audit.model.errors import count
 from qa_audit.model.items import Manifest
-from qa_audit.model.results import BANDS, BenchmarkResult, Parameters, Results
+from qa_audit.model.parameters import Parameters
+from qa_audit.model.results import BANDS, BenchmarkResult, Results
 from qa_audit.model.scale import Scale
 from qa_audit.report.formats.markdown import escape
 from qa_audit.report.numbers import COEFFICIENT, PERCENT, WHOLE

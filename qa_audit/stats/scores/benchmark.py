@@ -3,13 +3,13 @@
 import numpy as np
 
 from qa_audit.model.estimate import Estimate
+from qa_audit.model.parameters import Parameters
 from qa_audit.model.ratings import Ratings
 from qa_audit.model.results import (
     Alpha,
     BenchmarkResult,
     Coefficients,
     Consensus,
-    Parameters,
     RaterResult,
     Scores,
 )

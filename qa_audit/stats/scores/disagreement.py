@@ -13,7 +13,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from qa_audit.model.results import AgreementMetric
+from qa_audit.model.parameters import AgreementMetric
 from qa_audit.stats.patterns import Floats, Integers
 
 _LOG_STEP = 0.25

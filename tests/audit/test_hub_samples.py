@@ -9,6 +9,7 @@ import pytest
 from huggingface_hub import constants
 from support import cli, long, quiz, read_jsonl, sampled_ids, snapshot
 from support.hub import card, jsonl, parquet, questions
+from support.mending import correct
 
 import qa_audit
 from qa_audit.model.items import Item
@@ -242,3 +243,17 @@ def test_a_sample_that_may_not_be_replaced_does_not_hold_back_the_others():
     printed = json.loads(cli("sample", "--seed", 2, "--json", code=2).out)
     assert [failure["name"] for failure in printed["failed"]] == ["quiz"]
     assert [benchmark["change"] for benchmark in printed["benchmarks"]] == ["replaced"]
+
+
+@pytest.mark.parametrize(("name", "write"), [("test.parquet", parquet), ("test.jsonl", jsonl)])
+def test_a_patch_for_a_dataset_is_applied_at_its_commit(hub, name, write):
+    hub.commit("o/n", {name: write(questions("old"))})
+    row = cli("sample", "o/n", "--n", 5, "--json").benchmark["rows"][1]
+    rate()
+    correct("n", (row, "question", "Mended?"))
+    expected = questions("old")
+    expected[row]["question"] = "Mended?"
+    assert cleaned_rows() == without_first_item(expected)
+    hub.commit("o/n", {name: write(questions("new"))})
+    cli("clean", "o/n", "--patch", "cleaned/n.patch.json", "--output", "again.parquet")
+    assert pq.read_table("again.parquet").to_pylist() == without_first_item(expected)

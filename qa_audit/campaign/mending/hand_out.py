@@ -21,7 +21,6 @@ from qa_audit.workspace.roster import Roster
 from qa_audit.workspace.samples import read_unsampled
 
 _BOX_WIDTH = 34
-_KEY_WIDTH = 16
 
 
 def write_workbooks(
@@ -47,11 +46,7 @@ def _add_corrections(sheets: QueueSheets, mending: Mending, corrector: str) -> N
     rows = [item.fields for item in mending.sample.items]
     fullest = max(rows, key=lambda row: sum(bool(form.text(name, row)) for name in form.boxes))
     columns = [
-        AnswerColumn(
-            BOX_HEADING + name,
-            form.prompt(name, fullest),
-            _KEY_WIDTH if form.layout.options and name == form.layout.answer else _BOX_WIDTH,
-        )
+        AnswerColumn(BOX_HEADING + name, form.prompt(name, fullest), _BOX_WIDTH)
         for name in form.boxes
     ]
     filled = {

@@ -48,6 +48,7 @@ _STYLES = {
     "heading": {**_TEXT, "bold": True, "font_size": 13},
     "cell": {**_RULED, "num_format": "General"},
     "input": {**_RULED, "bg_color": "#FFF6DC"},
+    "box": {**_RULED, "bg_color": "#FFF6DC", "left": 1, "left_color": "#BBBBBB"},
     "quiet": {**_RULED, "font_color": "#888888", "font_size": 8},
     "header": {"bold": True, "text_wrap": True, "valign": "top", "bottom": 2},
 }
@@ -173,18 +174,20 @@ def _write_items(
         if has_original:
             _write_runs(sheet, row, first_answer - 1, cells.original, formats)
         filled = benchmark.filled.get(item_id, {})
+        style = formats["box" if filled else "input"]
         for column, answer in enumerate(benchmark.answer_columns, first_answer):
             if text := filled.get(answer.heading):
-                sheet.write_string(row, column, text, formats["input"])
+                sheet.write_string(row, column, text, style)
             else:
-                sheet.write_blank(row, column, None, formats["input"])
+                sheet.write_blank(row, column, None, style)
         for column, text in enumerate([item_id, *ids], first_id):
             sheet.write_string(row, column, text, formats["quiet"])
         for column, text in enumerate(cells.overflow, first_overflow):
             sheet.write_string(row, column, text, formats["cell"])
         sheet.set_row(row, _row_height(cells))
     _add_drop_downs(sheet, benchmark.answer_columns, first_answer, len(rows), choices)
-    sheet.freeze_panes(1, 0)
+    # A corrector scrolls through many columns, and needs the item beside them.
+    sheet.freeze_panes(1, 2 if benchmark.filled else 0)
     sheet.autofilter(0, 0, len(rows), len(columns) - 1)
 
 

@@ -24,6 +24,9 @@ from qa_audit.model.estimate import Estimate
 from qa_audit.model.suspects import DEFAULT_ALLOCATION, STRATA
 from qa_audit.sampling.suspects import cut_ranking, suspects_draw
 from qa_audit.stats.item_shares import WeightedItems, independent_differences, mean_shares
+from qa_audit.stats.models.bootstrap import estimate_scores
+from qa_audit.stats.models.leaderboard import Leaderboard
+from qa_audit.stats.models.metrics.score import Score
 from qa_audit.stats.patterns import Patterns
 from qa_audit.stats.proportions import label_proportions
 
@@ -31,6 +34,7 @@ from qa_audit.stats.proportions import label_proportions
 NOTICED, FALSE_ALARM = 0.85, 0.03
 # The audits of a design are spread over this many rankings, whose ties and noise differ.
 RANKINGS = 40
+IMPACT_AUDITS = 2000
 
 
 @dataclass(frozen=True)
@@ -97,6 +101,29 @@ def simulate(design: Design, flawed: np.ndarray, signals: dict, audits: int) -> 
     return vars(design) | pd.DataFrame(outcomes).mean().to_dict()
 
 
+def impact_coverage(items: int, right: np.ndarray, flawed: np.ndarray, scores: dict) -> dict:
+    """Return the coverage of `impact`'s intervals, for the worst of the models."""
+    random = np.random.RandomState(items)
+    top, following = cut_ranking(range(len(flawed)), scores, 0)
+    members = [top, following, np.setdiff1d(np.arange(len(flawed)), [*top, *following])]
+    sizes = [round(share * items) for share in DEFAULT_ALLOCATION]
+    weights = np.repeat([len(m) / n for m, n in zip(members, sizes, strict=True)], sizes)
+    truths = {"all": right.mean(axis=0), "valid": right[~flawed].mean(axis=0)}
+    truths |= {"flawed": right[flawed].mean(axis=0), "change": truths["valid"] - truths["all"]}
+    held = {name: [] for name in truths}
+    for _ in range(IMPACT_AUDITS):
+        parts = [random.choice(m, n, replace=False) for m, n in zip(members, sizes, strict=True)]
+        drawn = np.concatenate(parts)
+        counts = np.stack([right[drawn], np.ones_like(right[drawn])], axis=-1)
+        board = Leaderboard.of(Score(), counts, "pooled", [], {}).weighted(weights)
+        estimates = estimate_scores(board, ~flawed[drawn], flawed[drawn], 1000, random)
+        for name, values in truths.items():
+            own = [getattr(each, name) for each in estimates]
+            if own[0].low is not None:
+                held[name].append(list(map(holds, own, values)))
+    return {"items": items} | {name: np.mean(held[name], axis=0).min() for name in truths}
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("file", type=Path)
@@ -120,8 +147,13 @@ def main() -> None:
     run = partial(simulate, flawed=flawed, signals=signals, audits=arguments.audits)
     with ProcessPoolExecutor() as pool:
         results = pd.DataFrame(pool.map(run, designs))
+        keys = table["groundtruth_answer"].map(dict(enumerate("ABCD")))
+        right = table[table.columns[4:18]].eq(keys, axis=0).to_numpy(float)
+        run = partial(impact_coverage, right=right, flawed=flawed > 0, scores=signals["14 models"])
+        impact = pd.DataFrame(pool.map(run, (250, 100, 30)))
     results.insert(5, "times", results["flaws"] / results["flaws, random"])
     print(results.round(4).to_string(index=False))
+    print(f"\nThe coverage of impact's intervals, for the worst of 14 models:\n{impact.round(3)}")
 
 
 if __name__ == "__main__":

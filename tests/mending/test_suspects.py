@@ -245,6 +245,7 @@ def test_impact_is_weighted_and_marks_answers_against_corrected_keys(audited):
     models = {model["model"]: model for model in run.json["models"]}
     assert models["m1"]["all"]["value"] == pytest.approx(weighted_mean(lambda r: chosen(r) == "A"))
     assert models["m1"]["corrected"]["value"] == 1
+    assert models["m2"]["all"]["low"] < 0.98, "no resample shows that a heavy item could be wrong"
     old_key = weighted_mean(lambda row: None if row == flawed[0] else chosen(row) == "A")
     assert models["m2"]["corrected"]["value"] == pytest.approx(old_key)
     assert (run.json["rescored_items"], run.json["reworded_items"]) == (len(flawed) - 1, 1)

@@ -1,6 +1,8 @@
 """Puts intervals on models' scores by resampling the items."""
 
+import math
 from dataclasses import dataclass
+from statistics import NormalDist
 
 import numpy as np
 
@@ -13,6 +15,8 @@ from qa_audit.stats.patterns import Floats, Integers
 _FEWEST_ITEMS_FOR_INTERVAL = 5
 # The most numbers in one batch of resamples. It shapes the random stream, and so the intervals.
 _BATCH_CELLS = 2_000_000
+# Two pseudo-items at each extreme, as in Agresti and Coull (1998), at the level of the intervals.
+_PSEUDO_FACTOR = math.sqrt(2) * NormalDist().inv_cdf(TAILS[1])
 
 
 @dataclass(frozen=True)
@@ -44,7 +48,7 @@ def estimate_scores(
     all_items, valid_items, flawed_items = subsets.sum(axis=1)
     changes = valid_scores - all_scores
     changes_resampled = valid_resampled - all_resampled
-    return [
+    estimates = [
         ScoreEstimates(
             all=_estimate(all_scores[model], all_resampled[:, model], all_items),
             valid=_estimate(valid_scores[model], valid_resampled[:, model], valid_items),
@@ -53,6 +57,47 @@ def estimate_scores(
         )
         for model in range(len(all_scores))
     ]
+    if board.design_weights is None:
+        return estimates
+    weights = board.design_weights
+    shares = weights.max() / (subsets @ weights + weights.max())
+    best = board.metric.maximum or max(1.0, float(np.nanmax(board.metric.score(board.counts))))
+    return [_with_pseudo_items(each, shares.tolist(), best) for each in estimates]
+
+
+def _with_pseudo_items(scores: ScoreEstimates, shares: list[float], best: float) -> ScoreEstimates:
+    """Widen the intervals by what more items of the greatest weight could do to each score.
+
+    A sample of suspects has few of its heaviest items. If a model gets them all right, no resample
+    shows that it could have failed one. `shares` has such an item's part of the weight of all
+    items, of the valid ones and of the flawed ones.
+    """
+
+    def widened(
+        estimate: Estimate, down: float, up: float, limits: tuple[float, float]
+    ) -> Estimate:
+        if estimate.value is None or estimate.low is None or estimate.high is None:
+            return estimate
+        low = estimate.value - math.hypot(estimate.value - estimate.low, _PSEUDO_FACTOR * down)
+        high = estimate.value + math.hypot(estimate.high - estimate.value, _PSEUDO_FACTOR * up)
+        return Estimate(estimate.value, max(low, limits[0]), min(high, limits[1]))
+
+    def score(estimate: Estimate, share: float) -> Estimate:
+        value = estimate.value or 0
+        limits = (min(0, estimate.low or 0), best)
+        return widened(estimate, share * value, share * (best - value), limits)
+
+    # A flawed item that a model fails raises the change, and one that it gets right lowers it.
+    valid = scores.valid.value or 0
+    change = widened(
+        scores.change, shares[0] * (best - valid), shares[0] * valid, (-math.inf, math.inf)
+    )
+    return ScoreEstimates(
+        score(scores.all, shares[0]),
+        score(scores.valid, shares[1]),
+        score(scores.flawed, shares[2]),
+        change,
+    )
 
 
 def _resample_items(board: Leaderboard, resamples: int, random: np.random.RandomState) -> Integers:

@@ -1,11 +1,11 @@
 """Reading the logs of corrections and verifications, to find where each item stands."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from qa_audit.audit.item_view import usable_view_spec
 from qa_audit.model.consensus import RatedItem
-from qa_audit.model.corrections import CANNOT_BE_SAVED, Case, Proposal, item_id_in
+from qa_audit.model.corrections import ACCEPTED, CANNOT_BE_SAVED, Case, Proposal, Stage, item_id_in
 from qa_audit.model.items import Item, Sample
 from qa_audit.model.log import Entry, current_ratings, recency
 from qa_audit.model.scale import Scale
@@ -53,12 +53,38 @@ def stored_cases(
         answers_by_item.setdefault(item_id_in(answer.item), []).append(answer)
     cases = []
     for item_id in answers_by_item.keys() & items.keys():
-        answer = _latest_answer(answers_by_item[item_id])
-        proposal = proposal_of(form, items[item_id], answer, state.boxes if state else ())
-        proposal = replace(proposal, attempt=max(map(_attempt, answers_by_item[item_id])))
-        by_others = [v for v in verifications.get(proposal.key, ()) if v.rater != answer.rater]
-        cases.append(Case(items[item_id], proposal, by_others[-1] if by_others else None))
+        own_answers = answers_by_item[item_id]
+        proposals = {
+            answer: proposal_of(form, items[item_id], answer, state.boxes if state else ())
+            for answer in sorted(own_answers, key=_attempt)
+        }
+        last_attempt = max(map(_attempt, own_answers))
+        latest = replace(proposals[_latest_answer(own_answers)], attempt=last_attempt)
+        accepted = [
+            each for each in proposals.values() if _was_accepted(each, verifications, last_attempt)
+        ]
+        case = Case(items[item_id], latest, _verification_of(latest, verifications))
+        if case.stage == Stage.VERIFIED:
+            accepted.append(latest)
+        cases.append(replace(case, accepted=accepted[-1] if accepted else None))
     return tuple(sorted(cases, key=lambda case: case.item.row))
+
+
+def _verification_of(proposal: Proposal, verifications: Mapping[str, list[Entry]]) -> Entry | None:
+    """Return the last answer to a proposal by anyone but its author."""
+    answers = verifications.get(proposal.key, ())
+    by_others = [answer for answer in answers if answer.rater != proposal.answer.rater]
+    return by_others[-1] if by_others else None
+
+
+def _was_accepted(
+    proposal: Proposal, verifications: Mapping[str, list[Entry]], last_attempt: int
+) -> bool:
+    """Return whether the last answer to these changes, in this attempt or a later one, accepts."""
+    for attempt in range(last_attempt, proposal.attempt - 1, -1):
+        if answer := _verification_of(replace(proposal, attempt=attempt), verifications):
+            return answer.label == ACCEPTED and not proposal.fault
+    return False
 
 
 def _latest_answer(answers: Sequence[Entry]) -> Entry:

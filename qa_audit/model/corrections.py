@@ -72,6 +72,8 @@ class Case:
     item: Item
     proposal: Proposal | None = None
     verification: Entry | None = None
+    # The last proposal that was accepted. It stays in force while a later one is not.
+    accepted: Proposal | None = None
 
     @property
     def stage(self) -> Stage:
@@ -90,8 +92,4 @@ class Case:
 
 def verified_corrections(cases: Iterable[Case]) -> dict[str, Proposal]:
     """Return the proposals that a second person has accepted, by their item."""
-    return {
-        case.item.item_id: case.proposal
-        for case in cases
-        if case.proposal and case.stage == Stage.VERIFIED
-    }
+    return {case.item.item_id: case.accepted for case in cases if case.accepted}

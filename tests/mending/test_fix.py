@@ -170,6 +170,27 @@ def test_a_later_table_keeps_what_was_verified(audited):
     assert {each["field"]: each["after"] for each in changes} == {"question": "Why?", "answer": "B"}
 
 
+def test_a_verified_change_stays_in_force_while_a_later_one_waits(audited):
+    def changes():
+        return {c["field"]: c["after"] for c in cli("clean", "quiz", "--json").json["corrected"]}
+
+    correct("quiz", (0, "answer", "B"))
+    correct("quiz", (0, "question", "Why?"), verified_by="")
+    assert "read 0 new" in correct("quiz", (0, "question", "Why?"), verified_by="").err
+    assert changes() == {"answer": "B"}
+    correct("quiz", (0, "question", "Why?"))
+    assert changes() == {"answer": "B", "question": "Why?"}
+
+
+def test_a_list_that_numpy_printed_keeps_its_notation():
+    printed = "{'label': array(['A', 'B'], dtype=object), 'text': array(['B', 'x'], dtype=object)}"
+    item = {"question": "Which?", "choices": printed, "answerKey": "A"}
+    assert mended(item, ("choices.text[0]", "it's"))["choices"] == printed.replace(
+        "['B',", '["it\'s",'
+    )
+    assert "one label for each option" in mended(item, ("choices.text", '["a", "b", "c"]'))
+
+
 def test_a_copy_that_is_being_audited_is_not_changed(audited):
     copy = cli("clean", "quiz", "--json").json["path"]
     assert cli("sample", copy, code=2).refused("--name quiz-v2")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from qa_audit.campaign.advice import Advice
 from qa_audit.campaign.progress import BenchmarkProgress
 from qa_audit.model.corrections import Stage
-from qa_audit.model.errors import command_line, count
+from qa_audit.model.errors import command_line, count, listing
 from qa_audit.tasks.mending import CORRECTION, VERIFICATION
 
 
@@ -40,9 +40,10 @@ def advice_on_corrections(benchmarks: Sequence[BenchmarkProgress]) -> Advice | N
                     f"In {benchmark.name}, hand on {count(len(unsent), 'item')} for {task.name}.",
                 )
             if keys and waiting is None:
+                people = listing(task.current_people(benchmark.config, benchmark.name))
                 waiting = Advice(
                     "qa-audit import FILE" if in_workbooks else command_line(command),
                     f"{benchmark.name} is waiting for the {task.name} of "
-                    f"{count(len(keys), 'item')}. Go on when answers have come in.",
+                    f"{count(len(keys), 'item')} by {people}. Go on when answers have come in.",
                 )
     return waiting

@@ -66,7 +66,7 @@ def store_table(
     cases = {case.item.item_id: case for case in mending.audit.cases}
     logs = [*read_log(workspace, name, CORRECTIONS), *read_log(workspace, name, VERIFICATIONS)]
     now = time_after(entry.at for entry in logs)
-    corrections, verifications = [], []
+    corrections, verifications, changed_rows = [], [], []
     for row, lines in lines_by_row.items():
         case = cases.get(items[row].item_id, Case(items[row]))
         try:
@@ -79,8 +79,8 @@ def store_table(
             proposal = case.proposal
         else:
             corrections.append(proposal.answer)
-            if case.stage == Stage.VERIFIED:
-                warn(f"{lines[0].place}: this changes a correction that was verified before.")
+            if case.accepted:
+                changed_rows.append(row)
         verifier = lines[0].verified_by
         if verifier and not (is_known and case.verification):
             origin = f"table/{verifier}"
@@ -89,6 +89,11 @@ def store_table(
             warn(f"{lines[0].place}: this very correction was rejected, and it stays so.")
     if faults:
         raise _one_error(faults)
+    if changed_rows:
+        warn(
+            f"These rows of {name} have a verified correction already: {listing(changed_rows)}. "
+            "Its changes stay in the fields that the table does not name."
+        )
     sampled = {item.item_id for item in mending.sample.items}
     if unsampled := [item for item in items.values() if item.item_id not in sampled]:
         note(f"{name}: the table names {count(len(unsampled), 'row')} outside the sample.")
@@ -206,7 +211,7 @@ def _proposal(mending: Mending, case: Case, lines: Sequence[_Line], now: str) ->
 def _edits(mending: Mending, case: Case, lines: Sequence[_Line]) -> dict[str, str]:
     """Return each box's text. A verified change stays, unless a line names its box."""
     form, item = mending.form, case.item
-    verified = case.proposal.texts if case.proposal and case.stage == Stage.VERIFIED else {}
+    verified = case.accepted.texts if case.accepted else {}
     edits = {
         box: text
         for box, text in verified.items()

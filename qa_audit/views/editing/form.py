@@ -160,6 +160,9 @@ class Form:
 
     def _with_key(self, old: Fields, new: Fields, typed_key: str | None) -> Fields:
         layout = self.layout
+        labels = parse_if_printed(lookup(new, layout.option_labels or ""))
+        if isinstance(labels, list) and len(labels) != len(option_texts(new, layout)):
+            raise BrokenItemError(self.words.say("There must be one label for each option."))
         if typed_key is not None:
             positions = named_positions(new, layout, typed_key, self.words)
             if positions != gold_positions(new, layout):
@@ -196,8 +199,15 @@ class Form:
             raise BrokenItemError(self.words.say("Two options are the same."))
         if self.layout.tokens:
             values = [self._value(new, name) for name in (self.layout.tokens, *self.layout.tags)]
-            if len({len(value) for value in values if isinstance(value, list)}) > 1:
-                raise BrokenItemError(self.words.say("There must be one tag for each token."))
+            lengths = [len(value) for value in values if isinstance(value, list)]
+            if wrong := [length for length in lengths if length != lengths[0]]:
+                raise BrokenItemError(
+                    self.words.say(
+                        "There must be one tag for each token. Tokens: {tokens}, tags: {tags}.",
+                        tokens=lengths[0],
+                        tags=wrong[0],
+                    )
+                )
 
     def in_words(self, words: Words) -> "Form":
         return replace(self, words=words)

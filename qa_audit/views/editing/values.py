@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from qa_audit.model.fields import ABSENT, as_text, parse_if_printed
+from qa_audit.model.fields import ABSENT, as_text, leaves, parse_if_printed
 from qa_audit.model.scale import as_number
 from qa_audit.model.words import Words
 
@@ -114,5 +114,18 @@ def printed_like(old: Any, value: Any) -> Any:
     try:
         json.loads(old)
     except ValueError:
-        return repr(value)
+        edited = _with_members_replaced(old, value)
+        return edited if parse_if_printed(edited) == value else repr(value)
     return json.dumps(value, ensure_ascii=False)
+
+
+def _with_members_replaced(printed: str, value: Any) -> str:
+    """Replace each member of a list that Python printed, which keeps a notation such as NumPy's."""
+    position = 0
+    for old, new in zip(leaves(parse_if_printed(printed)), leaves(value), strict=False):
+        start = printed.find(repr(old), position)
+        if start < 0:
+            break
+        printed = printed[:start] + repr(new) + printed[start + len(repr(old)) :]
+        position = start + len(repr(new))
+    return printed

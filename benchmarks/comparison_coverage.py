@@ -21,8 +21,8 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtr, ndtri, stdtrit
 
-from qa_audit.model.estimate import Estimate
 from qa_audit.model.log import RATED, Entry
+from qa_audit.model.outcomes.estimate import Estimate
 from qa_audit.model.parameters import Parameters
 from qa_audit.model.scale import ErrorType, Scale
 from qa_audit.stats.agreement import estimate_alpha

@@ -20,7 +20,7 @@ import numpy as np
 import pandas as pd
 
 import qa_audit
-from qa_audit.model.estimate import Estimate
+from qa_audit.model.outcomes.estimate import Estimate
 from qa_audit.model.suspects import DEFAULT_ALLOCATION, STRATA
 from qa_audit.sampling.suspects import cut_ranking, suspects_draw
 from qa_audit.stats.item_shares import WeightedItems, independent_differences, mean_shares

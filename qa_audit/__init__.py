@@ -12,11 +12,11 @@ if TYPE_CHECKING:
     from typing import Any
 
     from qa_audit.campaign.server.local import ServerStatus
-    from qa_audit.model.across import Comparison
-    from qa_audit.model.coverage import Coverage
     from qa_audit.model.errors import AuditError, InputError
-    from qa_audit.model.estimate import Estimate
-    from qa_audit.model.results import BenchmarkResult, Results
+    from qa_audit.model.outcomes.across import Comparison
+    from qa_audit.model.outcomes.coverage import Coverage
+    from qa_audit.model.outcomes.estimate import Estimate
+    from qa_audit.model.outcomes.results import BenchmarkResult, Results
     from qa_audit.model.version import __version__
     from qa_audit.steps.card import CardResult, card
     from qa_audit.steps.clean import CleanResult, clean
@@ -91,11 +91,11 @@ __all__ = [
 # libraries that it needs.
 _NAMES_BY_MODULE = {
     "campaign.server.local": ["ServerStatus"],
-    "model.across": ["Comparison"],
-    "model.coverage": ["Coverage"],
+    "model.outcomes.across": ["Comparison"],
+    "model.outcomes.coverage": ["Coverage"],
     "model.errors": ["AuditError", "InputError"],
-    "model.estimate": ["Estimate"],
-    "model.results": ["BenchmarkResult", "Results"],
+    "model.outcomes.estimate": ["Estimate"],
+    "model.outcomes.results": ["BenchmarkResult", "Results"],
     "model.version": ["__version__"],
     "steps.card": ["CardResult", "card"],
     "steps.clean": ["CleanResult", "clean"],

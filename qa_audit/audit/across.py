@@ -6,10 +6,10 @@ from statistics import fmean
 
 from qa_audit.audit.load import Audit
 from qa_audit.audit.weights import parallel_group, shared_keys, weighted_items
-from qa_audit.model.across import AlphaRange, CommonFlaw, Overall, ParallelResult
 from qa_audit.model.consensus import RatedItem
 from qa_audit.model.errors import InputError, listing
-from qa_audit.model.results import BenchmarkResult
+from qa_audit.model.outcomes.across import AlphaRange, CommonFlaw, Overall, ParallelResult
+from qa_audit.model.outcomes.results import BenchmarkResult
 from qa_audit.stats.item_shares import mean_shares
 
 

@@ -4,8 +4,8 @@ from collections.abc import Hashable, Iterator
 
 from qa_audit.audit.load import Audit
 from qa_audit.audit.weights import shared_keys, weighted_items
-from qa_audit.model.across import Comparison
 from qa_audit.model.errors import count
+from qa_audit.model.outcomes.across import Comparison
 from qa_audit.stats.item_shares import independent_differences, paired_differences
 
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from qa_audit.model.log import Entry
-from qa_audit.model.results import GuidelinesVersion
+from qa_audit.model.outcomes.results import GuidelinesVersion
 from qa_audit.workspace.projects import PushState
 
 

@@ -7,14 +7,14 @@ from qa_audit.audit.guidelines_used import versions_followed
 from qa_audit.model.consensus import RatedItem, latest_decisions
 from qa_audit.model.corrections import Case
 from qa_audit.model.errors import InputError, count, listing
-from qa_audit.model.impact import ModelScores
 from qa_audit.model.items import Sample
 from qa_audit.model.languages import language_key
 from qa_audit.model.log import Entry, current_ratings, items_by_rater, tied_ratings
 from qa_audit.model.notices import warn
+from qa_audit.model.outcomes.impact import ModelScores
+from qa_audit.model.outcomes.release import Release
+from qa_audit.model.outcomes.results import GuidelinesVersion
 from qa_audit.model.ratings import Ratings
-from qa_audit.model.release import Release
-from qa_audit.model.results import GuidelinesVersion
 from qa_audit.model.scale import Scale
 from qa_audit.workspace.config import Config
 from qa_audit.workspace.copies import read_copies

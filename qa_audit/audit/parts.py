@@ -9,8 +9,8 @@ from qa_audit.model.fields import ABSENT, as_text, lookup
 from qa_audit.model.items import Fields
 from qa_audit.model.log import natural_order
 from qa_audit.model.notices import warn
+from qa_audit.model.outcomes.results import SMALL_PART, Alpha, Part
 from qa_audit.model.parameters import Parameters
-from qa_audit.model.results import SMALL_PART, Alpha, Part
 from qa_audit.stats.agreement import estimate_alpha, undefined_alpha
 from qa_audit.stats.distances import Metric
 from qa_audit.stats.item_shares import mean_shares

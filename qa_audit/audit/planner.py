@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from qa_audit.audit.results import default_metric
 from qa_audit.model.errors import InputError
-from qa_audit.model.results import BenchmarkResult
+from qa_audit.model.outcomes.results import BenchmarkResult
 from qa_audit.model.scale import Scale
 from qa_audit.model.suspects import STRATA
 from qa_audit.sampling.draw import sample_size

@@ -9,14 +9,14 @@ from qa_audit.audit.comparison import compare_audits
 from qa_audit.audit.load import Audit, stored_audits
 from qa_audit.audit.parts import check_fields, parts_of
 from qa_audit.audit.weights import strata_of, suspects_weights
-from qa_audit.model.across import Comparison
 from qa_audit.model.corrections import verified_corrections
 from qa_audit.model.errors import listing
-from qa_audit.model.impact import Impact
 from qa_audit.model.items import digest
 from qa_audit.model.notices import warn
+from qa_audit.model.outcomes.across import Comparison
+from qa_audit.model.outcomes.impact import Impact
+from qa_audit.model.outcomes.results import BANDS, FAST_SECONDS, BenchmarkResult, Results
 from qa_audit.model.parameters import AgreementMetric, Parameters
-from qa_audit.model.results import BANDS, FAST_SECONDS, BenchmarkResult, Results
 from qa_audit.model.scale import Scale
 from qa_audit.model.version import __version__
 from qa_audit.stats.error_agreement import error_type_agreement

@@ -21,8 +21,8 @@ from qa_audit.campaign.server.local import (
 )
 from qa_audit.campaign.team import push_states
 from qa_audit.model.errors import command_line, count, listing
+from qa_audit.model.outcomes.results import Results
 from qa_audit.model.parameters import Parameters
-from qa_audit.model.results import Results
 from qa_audit.workspace.config import Config
 from qa_audit.workspace.paths import CONFIG, Workspace
 from qa_audit.workspace.roster import Roster

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from qa_audit.catalogue.pairs import name_key
 from qa_audit.model.catalogue import CatalogueRow
-from qa_audit.model.coverage import Pair
 from qa_audit.model.errors import InputError, listing
 from qa_audit.model.notices import warn
-from qa_audit.model.results import Results
+from qa_audit.model.outcomes.coverage import Pair
+from qa_audit.model.outcomes.results import Results
 from qa_audit.workspace.paths import CONFIG
 
 

@@ -14,10 +14,10 @@ from qa_audit.model.catalogue import (
     split_languages,
     split_names,
 )
-from qa_audit.model.coverage import Coverage, Pair
 from qa_audit.model.errors import InputError, listing
 from qa_audit.model.items import digest
-from qa_audit.model.results import Results
+from qa_audit.model.outcomes.coverage import Coverage, Pair
+from qa_audit.model.outcomes.results import Results
 from qa_audit.model.scale import DEFAULT_SCALE
 from qa_audit.model.version import __version__
 from qa_audit.workspace.catalogue import Catalogue, read_stored_catalogue

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from statistics import fmean
 
 from qa_audit.model.catalogue import FIELDS, KINDS, TRANSLATIONS, Language
-from qa_audit.model.coverage import UNKNOWN, Coverage, LanguageCoverage, Pair, Slice
+from qa_audit.model.outcomes.coverage import UNKNOWN, Coverage, LanguageCoverage, Pair, Slice
 
 Groups = dict[str, list[Pair]]
 

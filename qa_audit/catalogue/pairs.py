@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from qa_audit.model.catalogue import FIELDS, TRANSLATIONS, CatalogueRow, Judgement, Language
-from qa_audit.model.coverage import UNKNOWN, Pair
+from qa_audit.model.outcomes.coverage import UNKNOWN, Pair
 
 # The start of the reason for review when rows disagree.
 CONFLICTING = "conflicting"

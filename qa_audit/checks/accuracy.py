@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
-from qa_audit.model.checks import CHECKS, CheckAccuracy
+from qa_audit.model.outcomes.checks import CHECKS, CheckAccuracy
 
 
 def check_accuracy(

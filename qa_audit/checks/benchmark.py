@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from qa_audit.checks.item import ItemChecks
-from qa_audit.model.checks import CheckResults, Finding
 from qa_audit.model.errors import listing
+from qa_audit.model.outcomes.checks import CheckResults, Finding
 from qa_audit.model.parts import Parts
 
 _SKEW_SIGNIFICANCE_LEVEL = 0.01

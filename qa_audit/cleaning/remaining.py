@@ -9,9 +9,9 @@ import numpy as np
 from qa_audit.audit.load import Audit
 from qa_audit.audit.results import basis_of_copy
 from qa_audit.audit.weights import strata_of
-from qa_audit.model.estimate import Estimate
 from qa_audit.model.items import Sample
-from qa_audit.model.release import Release
+from qa_audit.model.outcomes.estimate import Estimate
+from qa_audit.model.outcomes.release import Release
 from qa_audit.model.suspects import STRATA, Ranking
 from qa_audit.readers.benchmarks.source import RowChanges
 from qa_audit.stats.patterns import Patterns

@@ -11,8 +11,8 @@ from qa_audit.cli import options
 from qa_audit.cli.options import Json, WorkspaceDir
 from qa_audit.cli.results import show_table
 from qa_audit.cli.terminal import console, run, say, text
-from qa_audit.model.coverage import UNKNOWN, Coverage
 from qa_audit.model.errors import count, listing
+from qa_audit.model.outcomes.coverage import UNKNOWN, Coverage
 from qa_audit.report.tables.coverage import coverage_tables
 
 if TYPE_CHECKING:

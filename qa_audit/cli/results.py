@@ -5,9 +5,9 @@ from itertools import groupby
 
 from qa_audit.cli.tables import print_table
 from qa_audit.cli.terminal import console, say
-from qa_audit.model.across import Comparison
 from qa_audit.model.errors import count
-from qa_audit.model.results import BenchmarkResult, Results
+from qa_audit.model.outcomes.across import Comparison
+from qa_audit.model.outcomes.results import BenchmarkResult, Results
 from qa_audit.report.numbers import COEFFICIENT, WHOLE
 from qa_audit.report.tables.across import comparisons_table, describe_common_flaws
 from qa_audit.report.tables.columns import BENCHMARK_COLUMN, alpha_p_column, share_columns

@@ -19,7 +19,7 @@ from rich.text import Text
 
 from qa_audit.model.errors import AuditError, InputError, command_line
 from qa_audit.model.notices import ADVANCE, LOGGER, PROGRESS
-from qa_audit.model.record import Record
+from qa_audit.model.outcomes.record import Record
 
 T = TypeVar("T")
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from qa_audit.model.errors import InputError, listing, shorten
-from qa_audit.model.missing import MISSING_FACTS, is_missing
 from qa_audit.model.scale import as_number
+from qa_audit.model.text.missing import MISSING_FACTS, is_missing
 
 # The main ways in which a dataset is made.
 KINDS = ("native", "adapted", "translated")

@@ -4,7 +4,7 @@ import json
 from collections.abc import Collection
 from typing import Any, Final
 
-from qa_audit.model.literals import parse_printed
+from qa_audit.model.text.literals import parse_printed
 
 # The value of a field that does not exist. None cannot serve, because a field may hold None.
 ABSENT: Final = object()

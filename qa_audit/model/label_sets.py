@@ -3,7 +3,7 @@
 import re
 
 from qa_audit.model.fields import as_text
-from qa_audit.model.literals import parse_printed
+from qa_audit.model.text.literals import parse_printed
 
 # A comma between digits is a decimal comma.
 _SEPARATOR = re.compile(r"[;|#]|(?<!\d),|,(?!\d)")

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from qa_audit.model.estimate import Estimate
+from qa_audit.model.outcomes.estimate import Estimate
 
 # The ranking is cut into these strata. The first two take these shares of the benchmark.
 STRATA = ("top", "next", "rest")

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from qa_audit.audit.load import Audit
 from qa_audit.catalogue.build import benchmark_rows
 from qa_audit.model.catalogue import Judgement
-from qa_audit.model.coverage import Coverage
-from qa_audit.model.results import Results
+from qa_audit.model.outcomes.coverage import Coverage
+from qa_audit.model.outcomes.results import Results
 from qa_audit.report.documents.card import CardFacts, card_text
 from qa_audit.workspace.check_summary import read_screening
 from qa_audit.workspace.config import Config

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from qa_audit.audit.load import Audit
-from qa_audit.model.coverage import Coverage
-from qa_audit.model.results import Results
+from qa_audit.model.outcomes.coverage import Coverage
+from qa_audit.model.outcomes.results import Results
 from qa_audit.publishing.cards import all_cards
 from qa_audit.publishing.files import ExportFile, figure_files, image_formats_for, table_files
 from qa_audit.publishing.paper import Publication

@@ -12,8 +12,8 @@ from qa_audit.model.consensus import RatedItem
 from qa_audit.model.errors import InputError
 from qa_audit.model.items import Sample
 from qa_audit.model.notices import warn
+from qa_audit.model.outcomes.results import Results
 from qa_audit.model.ratings import KEY_JOINT
-from qa_audit.model.results import Results
 from qa_audit.model.view import ViewSpec
 from qa_audit.publishing.files import ExportFile, figure_files, image_formats_for, table_files
 from qa_audit.report.anonymous import People, anonymise, assign_pseudonyms, pseudonym_number

@@ -6,7 +6,7 @@ from qa_audit.audit.load import stored_audit
 from qa_audit.audit.results import results_of, scale_for
 from qa_audit.model.errors import listing
 from qa_audit.model.notices import note
-from qa_audit.model.results import Results
+from qa_audit.model.outcomes.results import Results
 from qa_audit.publishing.paper import Publication
 from qa_audit.workspace.config import Config
 from qa_audit.workspace.paths import PRIVATE, Workspace, path_named_after

@@ -12,9 +12,9 @@ from itertools import accumulate
 
 from qa_audit.model.errors import InputError
 from qa_audit.model.fields import as_text, is_empty, leaves, parse_if_printed
-from qa_audit.model.matching import normalise_cell, normalise_text
 from qa_audit.model.parts import Parts
 from qa_audit.model.scale import as_number
+from qa_audit.model.text.matching import normalise_cell, normalise_text
 from qa_audit.readers.runs.run import POSITION, RunItem
 from qa_audit.readers.tables.columns import plain_name
 

@@ -7,9 +7,9 @@ import numpy as np
 
 from qa_audit.model.errors import InputError, Suggestion, listing
 from qa_audit.model.fields import lookup
-from qa_audit.model.impact import Average, ModelScores
 from qa_audit.model.items import Fields
 from qa_audit.model.notices import note, warn
+from qa_audit.model.outcomes.impact import Average, ModelScores
 from qa_audit.rankings.align import JoinedAudit
 from qa_audit.rankings.grade import grade_predictions
 from qa_audit.rankings.questions import Questions, questions_in_results

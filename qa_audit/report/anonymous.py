@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
 
-from qa_audit.model.results import BenchmarkResult, RaterResult, Results
+from qa_audit.model.outcomes.results import BenchmarkResult, RaterResult, Results
 
 # A rater's name, and a language if the name stands for another person in each language.
 Person = tuple[str, str | None]

@@ -3,7 +3,7 @@
 A new metric needs no entry here. Its title and its scale come with the results.
 """
 
-from qa_audit.model.impact import Impact
+from qa_audit.model.outcomes.impact import Impact
 from qa_audit.report.numbers import PERCENT, NumberFormat
 
 _AVERAGE_PHRASES = {

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from qa_audit.model.estimate import Estimate
+from qa_audit.model.outcomes.estimate import Estimate
 
 MISSING = "–"
 

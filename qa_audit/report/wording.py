@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 
 from qa_audit.model.errors import count
+from qa_audit.model.outcomes.results import BenchmarkResult, Results
 from qa_audit.model.parameters import AgreementMetric, IntervalMethod, Parameters
-from qa_audit.model.results import BenchmarkResult, Results
 from qa_audit.model.scale import Scale
 
 # Any other metric is called "the NAME metric".

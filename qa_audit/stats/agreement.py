@@ -5,8 +5,8 @@ from dataclasses import asdict
 
 import numpy as np
 
+from qa_audit.model.outcomes.results import Alpha
 from qa_audit.model.parameters import Parameters
-from qa_audit.model.results import Alpha
 from qa_audit.stats.alpha import alpha_value
 from qa_audit.stats.distances import Metric
 from qa_audit.stats.intervals import TIE, Resampler, Uncertainty, uncertainty

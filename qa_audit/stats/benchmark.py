@@ -3,9 +3,9 @@
 from collections.abc import Collection, Mapping, Sequence
 
 from qa_audit.model.errors import InputError
+from qa_audit.model.outcomes.results import BenchmarkResult
 from qa_audit.model.parameters import Parameters
 from qa_audit.model.ratings import Ratings
-from qa_audit.model.results import BenchmarkResult
 from qa_audit.stats.agreement import estimate_alpha, raw_agreement
 from qa_audit.stats.coefficients import other_coefficients
 from qa_audit.stats.distances import Metric

@@ -5,9 +5,9 @@ from itertools import combinations
 import numpy as np
 from statsmodels.stats.inter_rater import cohens_kappa, fleiss_kappa
 
+from qa_audit.model.outcomes.results import Coefficients, PairKappa
 from qa_audit.model.parameters import AgreementMetric
 from qa_audit.model.ratings import Ratings
-from qa_audit.model.results import Coefficients, PairKappa
 from qa_audit.stats.alpha import weighted_alphas
 from qa_audit.stats.distances import Metric
 from qa_audit.stats.patterns import Floats, Patterns

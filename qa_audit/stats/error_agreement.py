@@ -6,10 +6,10 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from scipy.special import ndtr
 
-from qa_audit.model.estimate import Estimate
 from qa_audit.model.log import Entry
+from qa_audit.model.outcomes.estimate import Estimate
+from qa_audit.model.outcomes.results import ErrorAgreement
 from qa_audit.model.parameters import AgreementMetric, Parameters
-from qa_audit.model.results import ErrorAgreement
 from qa_audit.model.scale import Scale
 from qa_audit.stats.agreement import why_undefined
 from qa_audit.stats.alpha import alpha_value

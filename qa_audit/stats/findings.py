@@ -5,9 +5,9 @@ from functools import partial
 
 import numpy as np
 
-from qa_audit.model.estimate import Estimate
+from qa_audit.model.outcomes.estimate import Estimate
+from qa_audit.model.outcomes.results import Consensus, ErrorShare, Findings
 from qa_audit.model.ratings import Codes, Ratings
-from qa_audit.model.results import Consensus, ErrorShare, Findings
 from qa_audit.model.scale import ErrorType, Scale
 from qa_audit.stats.patterns import Floats, Patterns
 from qa_audit.stats.proportions import Strata, item_share

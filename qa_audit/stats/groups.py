@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from itertools import combinations
 from statistics import fmean, variance
 
-from qa_audit.model.estimate import Estimate
-from qa_audit.model.results import CONSTRUCTIONS, BenchmarkResult, Group, GroupDifference
+from qa_audit.model.outcomes.estimate import Estimate
+from qa_audit.model.outcomes.results import CONSTRUCTIONS, BenchmarkResult, Group, GroupDifference
 from qa_audit.stats.intervals import t_quantile
 
 # A 95% normal interval reaches this many standard errors to each side.

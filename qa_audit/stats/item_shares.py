@@ -11,8 +11,8 @@ import numpy as np
 import numpy.typing as npt
 from scipy.special import stdtr
 
-from qa_audit.model.across import Difference
-from qa_audit.model.estimate import Estimate
+from qa_audit.model.outcomes.across import Difference
+from qa_audit.model.outcomes.estimate import Estimate
 from qa_audit.stats.intervals import t_quantile
 from qa_audit.stats.patterns import Floats, Integers
 from qa_audit.stats.proportions import share_estimate

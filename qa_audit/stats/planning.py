@@ -13,7 +13,7 @@ import numpy as np
 from scipy.optimize import brentq
 from scipy.special import gammaln, ndtr, ndtri
 
-from qa_audit.model.estimate import Estimate
+from qa_audit.model.outcomes.estimate import Estimate
 from qa_audit.model.parameters import Parameters
 from qa_audit.stats.alpha import weighted_alpha
 from qa_audit.stats.distances import Metric

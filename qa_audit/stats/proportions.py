@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from qa_audit.model.estimate import Estimate
+from qa_audit.model.outcomes.estimate import Estimate
 from qa_audit.stats.intervals import TIE, t_quantile
 from qa_audit.stats.patterns import Floats, Integers, Patterns
 

@@ -7,8 +7,8 @@ from statistics import median
 import numpy as np
 
 from qa_audit.model.log import Entry
+from qa_audit.model.outcomes.results import GoldScore, RaterResult
 from qa_audit.model.ratings import Codes, Ratings
-from qa_audit.model.results import GoldScore, RaterResult
 from qa_audit.model.scale import Scale
 from qa_audit.stats.alpha import weighted_alpha
 from qa_audit.stats.distances import Metric

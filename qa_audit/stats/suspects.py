@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from qa_audit.model.outcomes.results import RaterResult
 from qa_audit.model.ratings import Ratings
-from qa_audit.model.results import RaterResult
 from qa_audit.model.suspects import STRATA, SignalQuality, StratumResult
 from qa_audit.stats.patterns import Integers, Patterns
 from qa_audit.stats.proportions import label_proportions

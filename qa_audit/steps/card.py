@@ -9,7 +9,7 @@ from qa_audit.catalogue.build import stored_coverage
 from qa_audit.model.arguments import as_tuple
 from qa_audit.model.errors import InputError, listing
 from qa_audit.model.notices import note
-from qa_audit.model.record import Record
+from qa_audit.model.outcomes.record import Record
 from qa_audit.publishing.cards import Card, all_cards
 from qa_audit.workspace.analysis import write_results
 from qa_audit.workspace.config import read_config

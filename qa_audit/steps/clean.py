@@ -15,15 +15,15 @@ from qa_audit.cleaning.patch import make_patch, open_patched_source, patched_row
 from qa_audit.cleaning.remaining import describe_copy
 from qa_audit.cleaning.removals import choose_removals, labels_to_remove
 from qa_audit.model.arguments import as_tuple, check_choice
-from qa_audit.model.checks import CHECKS
 from qa_audit.model.corrections import Stage, verified_corrections
 from qa_audit.model.errors import InputError, count
-from qa_audit.model.estimate import Estimate
 from qa_audit.model.items import Item, Sample
 from qa_audit.model.notices import note, warn
+from qa_audit.model.outcomes.checks import CHECKS
+from qa_audit.model.outcomes.estimate import Estimate
+from qa_audit.model.outcomes.record import Record
+from qa_audit.model.outcomes.release import Release
 from qa_audit.model.parameters import Parameters
-from qa_audit.model.record import Record
-from qa_audit.model.release import Release
 from qa_audit.model.version import __version__
 from qa_audit.readers.benchmarks.shards import content_hash, copy_hash
 from qa_audit.readers.benchmarks.source import RowChanges

@@ -5,9 +5,9 @@ from pathlib import Path
 from qa_audit.audit.comparison import compare_audits
 from qa_audit.audit.load import stored_audit
 from qa_audit.audit.results import current_parameters, current_results, scale_for
-from qa_audit.model.across import Comparison
 from qa_audit.model.errors import InputError
 from qa_audit.model.notices import note
+from qa_audit.model.outcomes.across import Comparison
 from qa_audit.workspace.analysis import stored_results, write_results
 from qa_audit.workspace.config import read_config
 from qa_audit.workspace.editing import record_comparison

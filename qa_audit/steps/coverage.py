@@ -11,11 +11,11 @@ from qa_audit.catalogue.languages import downloads
 from qa_audit.catalogue.languages.index import language_index
 from qa_audit.catalogue.pairs import CONFLICTING
 from qa_audit.catalogue.read import read_catalogue
-from qa_audit.model.coverage import Coverage
 from qa_audit.model.errors import InputError, listing
 from qa_audit.model.file_options import FileOptions
 from qa_audit.model.lacking_flags import PLAIN_TABLE_ADVICE, ROW_FLAGS, without_flags
 from qa_audit.model.notices import note, warn
+from qa_audit.model.outcomes.coverage import Coverage
 from qa_audit.workspace.catalogue import Catalogue, read_stored_catalogue, write_catalogue
 from qa_audit.workspace.config import read_config
 from qa_audit.workspace.editing import record_setting

@@ -14,7 +14,7 @@ from qa_audit.labelstudio.transport import Connection
 from qa_audit.model.errors import InputError
 from qa_audit.model.lacking_flags import SIZE_FLAGS, without_flags
 from qa_audit.model.notices import note, progress
-from qa_audit.model.results import Results
+from qa_audit.model.outcomes.results import Results
 from qa_audit.steps.export import export
 from qa_audit.steps.pull import pull_from
 from qa_audit.steps.push import PushResult, push_to

@@ -9,7 +9,7 @@ from qa_audit.catalogue.build import stored_coverage
 from qa_audit.model.arguments import as_tuple, check_choice
 from qa_audit.model.errors import InputError, listing
 from qa_audit.model.notices import note, progress, warn
-from qa_audit.model.record import Record
+from qa_audit.model.outcomes.record import Record
 from qa_audit.publishing.differences import signed_files, stale_files
 from qa_audit.publishing.files import FORMATS, ExportFile
 from qa_audit.publishing.outputs import export_files, has_ratings

@@ -23,7 +23,7 @@ from qa_audit.model.arguments import as_tuple
 from qa_audit.model.errors import InputError, Suggestion, count, listing
 from qa_audit.model.file_options import FileOptions
 from qa_audit.model.notices import note
-from qa_audit.model.record import Record
+from qa_audit.model.outcomes.record import Record
 from qa_audit.steps.pull import pull
 from qa_audit.workspace.config import Config, read_config
 from qa_audit.workspace.editing import record_team

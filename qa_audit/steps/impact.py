@@ -8,9 +8,9 @@ from qa_audit.audit.load import stored_audit
 from qa_audit.model.arguments import as_tuple, check_choice
 from qa_audit.model.errors import InputError, count, listing
 from qa_audit.model.file_options import FileOptions
-from qa_audit.model.impact import AVERAGES, Impact
 from qa_audit.model.lacking_flags import PLAIN_TABLE_ADVICE, ROW_FLAGS, without_flags
 from qa_audit.model.notices import note, progress, warn
+from qa_audit.model.outcomes.impact import AVERAGES, Impact
 from qa_audit.model.parameters import DEFAULT_RESAMPLES, DEFAULT_SEED, check_resamples, check_seed
 from qa_audit.model.scale import DEFAULT_SCALE, Scale
 from qa_audit.model.view import KEY_STYLES

@@ -13,10 +13,10 @@ from qa_audit.model.items import Sample
 from qa_audit.model.languages import check_language
 from qa_audit.model.log import Entry
 from qa_audit.model.notices import note, warn
+from qa_audit.model.outcomes.record import Record
+from qa_audit.model.outcomes.results import CONSTRUCTIONS
 from qa_audit.model.parameters import METRICS
 from qa_audit.model.ratings import Ratings
-from qa_audit.model.record import Record
-from qa_audit.model.results import CONSTRUCTIONS
 from qa_audit.model.scale import DEFAULT_SCALE, Scale
 from qa_audit.readers.ratings.flags import RatingsFlags, read_options
 from qa_audit.readers.ratings.read import read_ratings

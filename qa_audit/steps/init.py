@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from qa_audit.model.record import Record
+from qa_audit.model.outcomes.record import Record
 from qa_audit.workspace.config import read_config
 from qa_audit.workspace.paths import Workspace
 

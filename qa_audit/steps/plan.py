@@ -11,8 +11,8 @@ from qa_audit.audit.results import results_of
 from qa_audit.model.arguments import as_tuple
 from qa_audit.model.errors import InputError, listing
 from qa_audit.model.notices import progress
+from qa_audit.model.outcomes.record import Record
 from qa_audit.model.parameters import DEFAULT_SEED, IntervalMethod, Parameters
-from qa_audit.model.record import Record
 from qa_audit.model.scale import DEFAULT_SCALE, Scale
 from qa_audit.workspace.config import Config, read_config
 from qa_audit.workspace.paths import Workspace

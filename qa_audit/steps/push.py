@@ -28,7 +28,7 @@ from qa_audit.model.arguments import as_tuple
 from qa_audit.model.errors import InputError
 from qa_audit.model.log import items_by_rater
 from qa_audit.model.notices import note
-from qa_audit.model.record import Record
+from qa_audit.model.outcomes.record import Record
 from qa_audit.tasks.registry import TASKS
 from qa_audit.workspace.config import Config, read_config
 from qa_audit.workspace.paths import Workspace

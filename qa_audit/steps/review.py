@@ -32,7 +32,7 @@ from qa_audit.model.arguments import as_tuple
 from qa_audit.model.consensus import latest_decisions
 from qa_audit.model.errors import InputError, command_line, listing
 from qa_audit.model.notices import progress, warn
-from qa_audit.model.record import Record
+from qa_audit.model.outcomes.record import Record
 from qa_audit.tasks.review import REVIEW
 from qa_audit.workspace.config import Config, read_config
 from qa_audit.workspace.editing import record_team

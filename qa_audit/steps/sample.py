@@ -20,9 +20,9 @@ from qa_audit.audit.parallel.members import choose_members, with_whole_sets
 from qa_audit.audit.parallel.names import ParallelRequest
 from qa_audit.model.arguments import as_tuple, check_choice, check_title
 from qa_audit.model.errors import AuditError, InputError, listing
+from qa_audit.model.outcomes.record import Record
+from qa_audit.model.outcomes.results import CONSTRUCTIONS
 from qa_audit.model.parameters import DEFAULT_SEED
-from qa_audit.model.record import Record
-from qa_audit.model.results import CONSTRUCTIONS
 from qa_audit.model.scale import DEFAULT_SCALE
 from qa_audit.model.view import KEY_STYLES
 from qa_audit.rankings.suspects.for_draw import signal_for_draw, stored_results

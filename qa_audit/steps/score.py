@@ -11,8 +11,8 @@ from qa_audit.audit.parts import check_fields
 from qa_audit.audit.results import default_metric, results_of, score_workspace
 from qa_audit.model.arguments import as_tuple
 from qa_audit.model.errors import InputError
+from qa_audit.model.outcomes.results import Results
 from qa_audit.model.parameters import DEFAULT_RESAMPLES, DEFAULT_SEED, Parameters
-from qa_audit.model.results import Results
 from qa_audit.model.scale import DEFAULT_SCALE
 from qa_audit.readers.ratings.flags import RatingsFlags, read_options
 from qa_audit.readers.ratings.read import read_ratings

@@ -21,12 +21,12 @@ from qa_audit.checks.accuracy import check_accuracy
 from qa_audit.checks.benchmark import Screening
 from qa_audit.checks.run import screen_source
 from qa_audit.model.arguments import as_tuple, check_choice
-from qa_audit.model.checks import CheckAccuracy, Finding, ScreeningSummary
 from qa_audit.model.errors import InputError
 from qa_audit.model.items import Manifest
 from qa_audit.model.lacking_flags import PLAIN_TABLE_ADVICE, ROW_FLAGS, without_flags
 from qa_audit.model.notices import warn
-from qa_audit.model.record import Record
+from qa_audit.model.outcomes.checks import CheckAccuracy, Finding, ScreeningSummary
+from qa_audit.model.outcomes.record import Record
 from qa_audit.model.suspects import Suspect
 from qa_audit.model.view import KEY_STYLES, ViewSpec
 from qa_audit.rankings.suspects.request import SignalRequest

@@ -29,7 +29,7 @@ from qa_audit.model.corrections import verified_corrections
 from qa_audit.model.errors import AuditError, InputError, command_line
 from qa_audit.model.log import SET_ASIDE
 from qa_audit.model.notices import warn
-from qa_audit.model.record import Record
+from qa_audit.model.outcomes.record import Record
 from qa_audit.publishing.differences import signed_files
 from qa_audit.steps.verify import verify
 from qa_audit.tasks.verdict import VERDICT

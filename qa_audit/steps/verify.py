@@ -10,9 +10,9 @@ from qa_audit.audit.results import current_results
 from qa_audit.catalogue.build import stored_coverage
 from qa_audit.model.errors import InputError
 from qa_audit.model.notices import note
+from qa_audit.model.outcomes.record import Record
+from qa_audit.model.outcomes.results import Results
 from qa_audit.model.parameters import Parameters
-from qa_audit.model.record import Record
-from qa_audit.model.results import Results
 from qa_audit.publishing.differences import (
     first_file_mismatch,
     json_mismatches,

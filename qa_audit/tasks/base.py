@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 
 from qa_audit.labelstudio.answers import ParsedAnswer
-from qa_audit.model.results import BenchmarkResult
+from qa_audit.model.outcomes.results import BenchmarkResult
 from qa_audit.model.scale import Scale
 from qa_audit.model.words import ENGLISH, Words
 from qa_audit.workspace.config import Config

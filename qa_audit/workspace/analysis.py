@@ -8,8 +8,8 @@ from typing import Annotated, Any
 
 from qa_audit.model.errors import InputError
 from qa_audit.model.notices import note
+from qa_audit.model.outcomes.results import Results
 from qa_audit.model.parameters import Parameters
-from qa_audit.model.results import Results
 from qa_audit.workspace.git_files import conflict_line
 from qa_audit.workspace.paths import Workspace
 from qa_audit.workspace.records import keep_unknown_keys, read_known_values, read_record

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from qa_audit.model.checks import ScreeningSummary
+from qa_audit.model.outcomes.checks import ScreeningSummary
 from qa_audit.workspace.paths import Workspace
 from qa_audit.workspace.records import read_record, write_record
 from qa_audit.workspace.samples import StoredSource

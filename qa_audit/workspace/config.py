@@ -8,8 +8,8 @@ from qa_audit.model.assignment import Design
 from qa_audit.model.errors import InputError
 from qa_audit.model.fields import as_text
 from qa_audit.model.languages import language_key, same_language
+from qa_audit.model.outcomes.results import FAST_SECONDS
 from qa_audit.model.parameters import check_seed
-from qa_audit.model.results import FAST_SECONDS
 from qa_audit.model.scale import ErrorType, Scale
 from qa_audit.model.suspects import DEFAULT_ALLOCATION
 from qa_audit.model.view import ViewSpec

@@ -14,8 +14,8 @@ from typing import Annotated, Any, TypeVar
 from qa_audit.model.assignment import Design
 from qa_audit.model.catalogue import SETTINGS
 from qa_audit.model.errors import InputError, listing
+from qa_audit.model.outcomes.results import CONSTRUCTIONS, FAST_SECONDS
 from qa_audit.model.parameters import DEFAULT_SEED
-from qa_audit.model.results import CONSTRUCTIONS, FAST_SECONDS
 from qa_audit.model.scale import DEFAULT_SCALE
 from qa_audit.model.suspects import STRATA
 from qa_audit.model.version import FORMAT

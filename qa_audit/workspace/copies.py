@@ -1,6 +1,6 @@
 """Stores what `clean` wrote in projects/<benchmark>/cleaned.json."""
 
-from qa_audit.model.release import Copies, Release
+from qa_audit.model.outcomes.release import Copies, Release
 from qa_audit.workspace.paths import Workspace
 from qa_audit.workspace.records import read_record, write_record
 

@@ -3,7 +3,7 @@
 import json
 from dataclasses import asdict
 
-from qa_audit.model.impact import ModelScores
+from qa_audit.model.outcomes.impact import ModelScores
 from qa_audit.workspace.paths import Workspace
 from qa_audit.workspace.records import keep_unknown_keys, read_record
 from qa_audit.workspace.storage import encode, write_bytes

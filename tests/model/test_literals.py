@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from qa_audit.model.literals import parse_printed
+from qa_audit.model.text.literals import parse_printed
 
 
 @given(st.lists(st.text(), max_size=30))

@@ -13,7 +13,7 @@ from statsmodels.stats.contingency_tables import mcnemar
 from statsmodels.stats.multitest import multipletests
 from support import cli, long, program, quiz, read_jsonl, sampled_ids, write_csv, write_jsonl
 
-from qa_audit.model.impact import ModelScores
+from qa_audit.model.outcomes.impact import ModelScores
 from qa_audit.stats.models.impact import impact_of
 from qa_audit.stats.models.pairs import holm_adjust, paired_p_values
 

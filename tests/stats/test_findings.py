@@ -10,7 +10,7 @@ from scipy import stats
 from support import BASE, cells, cli, long_rows, wide, write_csv
 
 import qa_audit
-from qa_audit.model.estimate import Estimate
+from qa_audit.model.outcomes.estimate import Estimate
 from qa_audit.model.scale import ErrorType, Scale
 from qa_audit.stats.agreement import band_name
 from qa_audit.stats.findings import summarise_flaws

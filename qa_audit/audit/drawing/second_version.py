@@ -8,8 +8,8 @@ from pathlib import Path
 from qa_audit.audit.sources import Identity, is_dataset, source_files, stored_manifest
 from qa_audit.model.errors import InputError, Suggestion, command_line, count
 from qa_audit.model.items import Manifest, Sample, digest
-from qa_audit.model.matching import normalise_text
 from qa_audit.model.notices import note, warn
+from qa_audit.model.text.matching import normalise_text
 from qa_audit.model.view import ViewSpec
 from qa_audit.readers.benchmarks.shards import has_content_hash
 from qa_audit.views.parts import parts_of

@@ -21,9 +21,9 @@ from qa_audit.model.file_options import FileOptions
 from qa_audit.model.items import Item
 from qa_audit.model.lacking_flags import PLAIN_TABLE_ADVICE, ROW_FLAGS, without_flags
 from qa_audit.model.log import RATED, Entry, natural_order, time_after
-from qa_audit.model.missing import MISSING_FACTS, MISSING_RATINGS, is_missing
 from qa_audit.model.notices import note, warn
 from qa_audit.model.scale import normalise_label
+from qa_audit.model.text.missing import MISSING_FACTS, MISSING_RATINGS, is_missing
 from qa_audit.model.words import ENGLISH
 from qa_audit.readers.benchmarks.detect import open_file
 from qa_audit.readers.files.text import require_file

@@ -7,9 +7,9 @@ from qa_audit.campaign.offline.cell_text import ITEM_COLUMN, item_mark
 from qa_audit.model.errors import InputError, count, listing, shorten
 from qa_audit.model.fields import as_text
 from qa_audit.model.items import Sample
-from qa_audit.model.matching import normalise_cell
 from qa_audit.model.notices import note, warn
 from qa_audit.model.ratings import KEY_JOINT, Ratings
+from qa_audit.model.text.matching import normalise_cell
 from qa_audit.readers.ratings.item_keys import is_row_numbering
 from qa_audit.readers.tables.columns import plain_name
 

@@ -11,7 +11,7 @@ from qa_audit.labelstudio.local.install import ensure_installed, pinned_version
 from qa_audit.labelstudio.local.process import Credentials, Process
 from qa_audit.model.errors import AuditError
 from qa_audit.model.notices import note, progress
-from qa_audit.model.record import Record
+from qa_audit.model.outcomes.record import Record
 from qa_audit.workspace.paths import Workspace
 from qa_audit.workspace.projects import was_pushed_to_a_server
 from qa_audit.workspace.records import read_record, write_record

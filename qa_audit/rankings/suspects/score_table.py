@@ -8,9 +8,9 @@ from pathlib import Path
 from qa_audit.model.errors import InputError, count, shorten
 from qa_audit.model.fields import as_text
 from qa_audit.model.file_options import FileOptions
-from qa_audit.model.missing import MISSING_SCORES, is_missing
 from qa_audit.model.notices import note
 from qa_audit.model.suspects import Signal, Suspect
+from qa_audit.model.text.missing import MISSING_SCORES, is_missing
 from qa_audit.readers.benchmarks.detect import open_file
 from qa_audit.readers.benchmarks.source import Source
 from qa_audit.readers.files.text import format_suffix

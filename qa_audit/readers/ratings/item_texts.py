@@ -4,9 +4,9 @@ import re
 
 import pandas as pd
 
-from qa_audit.model.matching import normalise_key
 from qa_audit.model.ratings import Ratings
 from qa_audit.model.scale import as_number
+from qa_audit.model.text.matching import normalise_key
 from qa_audit.readers.ratings.column_names import describes_ratings, mentions_rater
 
 # These columns describe a rating, so they may differ although the item is the same.

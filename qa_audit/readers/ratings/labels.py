@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 
 from qa_audit.model.errors import InputError, listing, shorten
-from qa_audit.model.missing import MISSING_RATINGS
 from qa_audit.model.scale import Scale, normalise_label
+from qa_audit.model.text.missing import MISSING_RATINGS
 from qa_audit.readers.ratings.column_names import LABEL_NAMES
 from qa_audit.readers.ratings.grid import Grid
 from qa_audit.readers.ratings.missing_codes import suggestions_for_stray_values

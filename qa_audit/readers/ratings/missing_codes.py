@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from qa_audit.model.errors import InputError, Suggestion, listing
-from qa_audit.model.missing import MISSING_CODES
 from qa_audit.model.notices import warn
 from qa_audit.model.scale import MANY_NUMBERS, Scale, as_number, normalise_label
+from qa_audit.model.text.missing import MISSING_CODES
 from qa_audit.readers.ratings.options import ReadOptions
 
 # Beside a scale that lacks them, these most likely mean that there is no rating.

@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from qa_audit.model.errors import InputError, listing
 from qa_audit.model.label_sets import set_members
-from qa_audit.model.missing import MISSING_CODES
 from qa_audit.model.notices import warn
 from qa_audit.model.scale import MANY_NUMBERS, Scale, as_number, label_set, normalise_label
+from qa_audit.model.text.missing import MISSING_CODES
 from qa_audit.readers.files.limits import LABELS
 from qa_audit.readers.ratings.grid import Grid
 from qa_audit.readers.ratings.labels import count_values, holds_labels, sampled_values

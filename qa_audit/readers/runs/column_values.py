@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from qa_audit.model.errors import InputError, Suggestion, listing
 from qa_audit.model.fields import as_text
 from qa_audit.model.items import Fields
-from qa_audit.model.missing import MISSING_SCORES, is_missing
 from qa_audit.model.scale import as_number
+from qa_audit.model.text.missing import MISSING_SCORES, is_missing
 from qa_audit.readers.runs.run import RunOptions
 
 OPTION_COLUMNS = ("A", "B", "C", "D", "E")

@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from qa_audit.model.catalogue import Judgement
-from qa_audit.model.checks import ScreeningSummary
 from qa_audit.model.errors import count
 from qa_audit.model.items import Manifest
+from qa_audit.model.outcomes.checks import ScreeningSummary
+from qa_audit.model.outcomes.results import BANDS, BenchmarkResult, Results
 from qa_audit.model.parameters import Parameters
-from qa_audit.model.results import BANDS, BenchmarkResult, Results
 from qa_audit.model.scale import Scale
 from qa_audit.report.formats.markdown import escape
 from qa_audit.report.numbers import COEFFICIENT, PERCENT, WHOLE

@@ -11,7 +11,7 @@ from importlib.resources import files
 from markupsafe import Markup
 
 from qa_audit.model.catalogue import FIELDS
-from qa_audit.model.coverage import Coverage, Pair
+from qa_audit.model.outcomes.coverage import Coverage, Pair
 from qa_audit.report.drawing import Drawing
 from qa_audit.report.numbers import PERCENT
 from qa_audit.report.tables.table import Table

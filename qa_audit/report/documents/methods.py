@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 from qa_audit.model.errors import count
 from qa_audit.model.items import Manifest
+from qa_audit.model.outcomes.results import BenchmarkResult, Results
 from qa_audit.model.parameters import AgreementMetric, IntervalMethod
-from qa_audit.model.results import BenchmarkResult, Results
 from qa_audit.model.scale import DEFAULT_SCALE, Scale
 from qa_audit.model.suspects import STRATA
 from qa_audit.report.documents.methods_across import (

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from qa_audit.model.errors import count
 from qa_audit.model.items import Manifest
 from qa_audit.model.languages import language_key
-from qa_audit.model.results import BenchmarkResult, Results
+from qa_audit.model.outcomes.results import BenchmarkResult, Results
 from qa_audit.report.wording import describe_pooling, join_words, number_range
 
 # A parallel set with more benchmarks than this is named, and they are not.

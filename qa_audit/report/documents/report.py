@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from markupsafe import Markup
 
 from qa_audit.model.consensus import RatedItem, disputed_items
-from qa_audit.model.results import Results
+from qa_audit.model.outcomes.results import Results
 from qa_audit.model.scale import Scale
 from qa_audit.report.documents.methods import Methods
 from qa_audit.report.drawing import Drawing

@@ -11,7 +11,7 @@ import seaborn as sns
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from qa_audit.model.coverage import UNKNOWN, Coverage
+from qa_audit.model.outcomes.coverage import UNKNOWN, Coverage
 from qa_audit.report.drawing import Drawing
 from qa_audit.report.figures.layout import create_panels, draw_bars, label_panels
 from qa_audit.report.figures.style import (

@@ -15,8 +15,8 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
-from qa_audit.model.estimate import Estimate
-from qa_audit.model.results import BenchmarkResult, Results
+from qa_audit.model.outcomes.estimate import Estimate
+from qa_audit.model.outcomes.results import BenchmarkResult, Results
 from qa_audit.report.anonymous import pseudonym_number
 from qa_audit.report.drawing import Drawing
 from qa_audit.report.figures.languages import languages_plot

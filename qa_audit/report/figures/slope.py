@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
-from qa_audit.model.impact import Impact, ModelImpact
+from qa_audit.model.outcomes.impact import Impact, ModelImpact
 from qa_audit.report.figures.layout import (
     COLUMN_WIDTH,
     LINE_HEIGHT,

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from qa_audit.model.across import (
+from qa_audit.model.errors import count
+from qa_audit.model.outcomes.across import (
     AlphaRange,
     CommonFlaw,
     Comparison,
@@ -11,8 +12,7 @@ from qa_audit.model.across import (
     Overall,
     ParallelResult,
 )
-from qa_audit.model.errors import count
-from qa_audit.model.results import SMALL_PART, BenchmarkResult, Part, Results
+from qa_audit.model.outcomes.results import SMALL_PART, BenchmarkResult, Part, Results
 from qa_audit.report.numbers import COEFFICIENT, PERCENT, WHOLE, p_value
 from qa_audit.report.tables.columns import name_column, share_columns
 from qa_audit.report.tables.table import Column, Table, estimate_column, number_column, text_column

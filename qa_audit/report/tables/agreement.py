@@ -2,8 +2,14 @@
 
 from typing import NamedTuple
 
+from qa_audit.model.outcomes.results import (
+    BANDS,
+    BenchmarkResult,
+    ErrorAgreement,
+    PairKappa,
+    Results,
+)
 from qa_audit.model.parameters import AgreementMetric
-from qa_audit.model.results import BANDS, BenchmarkResult, ErrorAgreement, PairKappa, Results
 from qa_audit.report.numbers import COEFFICIENT, MISSING, PERCENT, WHOLE
 from qa_audit.report.tables.columns import (
     BENCHMARK_COLUMN,

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from qa_audit.model.estimate import Estimate
+from qa_audit.model.outcomes.estimate import Estimate
+from qa_audit.model.outcomes.results import BenchmarkResult, Results
 from qa_audit.model.parameters import IntervalMethod, Parameters
-from qa_audit.model.results import BenchmarkResult, Results
 from qa_audit.report.numbers import PERCENT, WHOLE, p_value
 from qa_audit.report.tables.table import Column, Row, estimate_column, number_column
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from qa_audit.model.coverage import UNKNOWN, Coverage, LanguageCoverage, Pair, Slice
+from qa_audit.model.outcomes.coverage import UNKNOWN, Coverage, LanguageCoverage, Pair, Slice
 from qa_audit.report.numbers import PERCENT, WHOLE, NumberFormat
 from qa_audit.report.tables.table import Column, Row, Table, number_column, text_column
 

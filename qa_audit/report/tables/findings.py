@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from qa_audit.model.across import Overall
-from qa_audit.model.estimate import Estimate
-from qa_audit.model.results import BenchmarkResult, ErrorShare, Findings, Results
+from qa_audit.model.outcomes.across import Overall
+from qa_audit.model.outcomes.estimate import Estimate
+from qa_audit.model.outcomes.results import BenchmarkResult, ErrorShare, Findings, Results
 from qa_audit.report.numbers import PERCENT, WHOLE
 from qa_audit.report.tables.across import OVERALL, OVERALL_METHOD
 from qa_audit.report.tables.columns import (

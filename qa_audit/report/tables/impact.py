@@ -5,8 +5,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from qa_audit.model.errors import count
-from qa_audit.model.estimate import Estimate
-from qa_audit.model.impact import Impact, ModelImpact, PairImpact
+from qa_audit.model.outcomes.estimate import Estimate
+from qa_audit.model.outcomes.impact import Impact, ModelImpact, PairImpact
 from qa_audit.report.model_metrics import measure_name, score_format
 from qa_audit.report.numbers import MISSING, WHOLE, p_value
 from qa_audit.report.tables.table import Column, Table, number_column, text_column

@@ -1,6 +1,6 @@
 """The list of all tables of results."""
 
-from qa_audit.model.results import Results
+from qa_audit.model.outcomes.results import Results
 from qa_audit.report.tables import across, agreement, findings, impact, languages, mending, raters
 from qa_audit.report.tables.table import Table
 from qa_audit.report.wording import shown_names

@@ -3,9 +3,9 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from qa_audit.model.estimate import Estimate
 from qa_audit.model.languages import language_key
-from qa_audit.model.results import BenchmarkResult, Results
+from qa_audit.model.outcomes.estimate import Estimate
+from qa_audit.model.outcomes.results import BenchmarkResult, Results
 from qa_audit.report.numbers import PERCENT
 from qa_audit.report.tables.table import Column, Table, estimate_column, text_column
 

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from qa_audit.model.errors import count
-from qa_audit.model.release import Release
-from qa_audit.model.results import BenchmarkResult, Results
+from qa_audit.model.outcomes.release import Release
+from qa_audit.model.outcomes.results import BenchmarkResult, Results
 from qa_audit.model.suspects import STRATUM_TITLES, SignalQuality, StratumResult
 from qa_audit.report.numbers import PERCENT, WHOLE
 from qa_audit.report.tables.columns import name_column

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from qa_audit.model.results import BenchmarkResult, RaterResult, Results
+from qa_audit.model.outcomes.results import BenchmarkResult, RaterResult, Results
 from qa_audit.report.numbers import COEFFICIENT, MISSING, WHOLE, NumberFormat
 from qa_audit.report.tables.columns import label_columns, name_column, share_columns
 from qa_audit.report.tables.table import Column, Table, Value, number_column, text_column

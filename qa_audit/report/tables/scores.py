@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from qa_audit.model.results import BenchmarkResult, Scores
+from qa_audit.model.outcomes.results import BenchmarkResult, Scores
 from qa_audit.report.numbers import WHOLE, NumberFormat
 from qa_audit.report.tables.table import Column, Table, estimate_column, number_column, text_column
 

@@ -6,7 +6,7 @@ from statistics import NormalDist
 
 import numpy as np
 
-from qa_audit.model.estimate import Estimate
+from qa_audit.model.outcomes.estimate import Estimate
 from qa_audit.stats.intervals import TAILS
 from qa_audit.stats.models.leaderboard import Leaderboard, Mask
 from qa_audit.stats.patterns import Floats, Integers

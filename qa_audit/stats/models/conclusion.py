@@ -1,7 +1,7 @@
 """Says in plain sentences what a comparison of rankings shows."""
 
 from qa_audit.model.errors import count
-from qa_audit.model.impact import Chance, Impact
+from qa_audit.model.outcomes.impact import Chance, Impact
 
 FEWEST_VALID_ITEMS = 30
 

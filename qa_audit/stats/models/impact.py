@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from qa_audit.model.corrections import Proposal
-from qa_audit.model.impact import Impact, ModelImpact, ModelScores
+from qa_audit.model.outcomes.impact import Impact, ModelImpact, ModelScores
 from qa_audit.stats.models.bootstrap import estimate_scores
 from qa_audit.stats.models.conclusion import FEWEST_VALID_ITEMS, write_conclusion
 from qa_audit.stats.models.leaderboard import SCORE_DECIMALS, Leaderboard, Mask

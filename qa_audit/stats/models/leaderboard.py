@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import numpy.typing as npt
 
-from qa_audit.model.impact import Average
+from qa_audit.model.outcomes.impact import Average
 from qa_audit.stats.models.metrics.registry import AnyMetric
 from qa_audit.stats.patterns import Floats, Integers
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from qa_audit.model.estimate import Estimate
-from qa_audit.model.impact import Chance, PairImpact
+from qa_audit.model.outcomes.estimate import Estimate
+from qa_audit.model.outcomes.impact import Chance, PairImpact
 from qa_audit.model.parameters import LEVEL
 from qa_audit.stats.intervals import TAILS
 from qa_audit.stats.models.leaderboard import Leaderboard, Mask

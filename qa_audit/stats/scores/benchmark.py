@@ -2,10 +2,8 @@
 
 import numpy as np
 
-from qa_audit.model.estimate import Estimate
-from qa_audit.model.parameters import Parameters
-from qa_audit.model.ratings import Ratings
-from qa_audit.model.results import (
+from qa_audit.model.outcomes.estimate import Estimate
+from qa_audit.model.outcomes.results import (
     Alpha,
     BenchmarkResult,
     Coefficients,
@@ -13,6 +11,8 @@ from qa_audit.model.results import (
     RaterResult,
     Scores,
 )
+from qa_audit.model.parameters import Parameters
+from qa_audit.model.ratings import Ratings
 from qa_audit.stats.agreement import describe_alpha, undefined_alpha, why_no_comparison
 from qa_audit.stats.intervals import t_quantile
 from qa_audit.stats.patterns import Floats, Integers, Patterns

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 import pandas as pd
 
 from qa_audit.model.errors import InputError, listing
-from qa_audit.model.matching import normalise_key
 from qa_audit.model.notices import note, warn
 from qa_audit.model.ratings import EXPORT_TASK, KEY_JOINT
 from qa_audit.model.scale import as_number
+from qa_audit.model.text.matching import normalise_key
 from qa_audit.readers.ratings.column_names import DETAIL_NAMES, ITEM_NAMES, RATER_NAMES
 from qa_audit.readers.ratings.grid import Grid
 from qa_audit.readers.ratings.item_keys import require_filled

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from qa_audit.model.errors import InputError, Suggestion, count, listing, shorten
-from qa_audit.model.matching import normalise_key
 from qa_audit.model.ratings import KEY_JOINT, Ratings
+from qa_audit.model.text.matching import normalise_key
 from qa_audit.readers.ratings.columns.suggestions import repeat_flag
 from qa_audit.readers.ratings.item_texts import item_texts
 

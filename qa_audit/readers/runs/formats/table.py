@@ -7,9 +7,9 @@ from typing import Any
 from qa_audit.model.errors import InputError, count, listing, shorten
 from qa_audit.model.fields import as_text
 from qa_audit.model.items import Fields, digest
-from qa_audit.model.matching import normalise_cell
-from qa_audit.model.missing import MISSING_SCORES, is_missing
 from qa_audit.model.notices import note
+from qa_audit.model.text.matching import normalise_cell
+from qa_audit.model.text.missing import MISSING_SCORES, is_missing
 from qa_audit.readers.runs.column_names import is_result_name
 from qa_audit.readers.runs.column_values import as_score
 from qa_audit.readers.runs.columns import RunColumns, find_columns

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from qa_audit.model.estimate import Estimate
-from qa_audit.model.record import Record
+from qa_audit.model.outcomes.estimate import Estimate
+from qa_audit.model.outcomes.record import Record
 
 
 class Average(StrEnum):

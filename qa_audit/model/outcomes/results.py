@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass, field
 
-from qa_audit.model.across import Comparison, Overall, ParallelResult
-from qa_audit.model.estimate import Estimate
-from qa_audit.model.impact import Impact
+from qa_audit.model.outcomes.across import Comparison, Overall, ParallelResult
+from qa_audit.model.outcomes.estimate import Estimate
+from qa_audit.model.outcomes.impact import Impact
+from qa_audit.model.outcomes.record import Record
+from qa_audit.model.outcomes.release import Release
 from qa_audit.model.parameters import Parameters
-from qa_audit.model.record import Record
-from qa_audit.model.release import Release
 from qa_audit.model.suspects import SignalQuality
 
 CONSTRUCTIONS = ("native", "adapted", "human-translated", "machine-translated", "synthetic")

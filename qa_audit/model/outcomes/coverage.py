@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from qa_audit.model.catalogue import Judgement
-from qa_audit.model.estimate import Estimate
-from qa_audit.model.record import Record
+from qa_audit.model.outcomes.estimate import Estimate
+from qa_audit.model.outcomes.record import Record
 
 UNKNOWN = "unknown"
 

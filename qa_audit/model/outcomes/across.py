@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from qa_audit.model.estimate import Estimate
-from qa_audit.model.record import Record
+from qa_audit.model.outcomes.estimate import Estimate
+from qa_audit.model.outcomes.record import Record
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from qa_audit.model.estimate import Estimate
+from qa_audit.model.outcomes.estimate import Estimate
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from qa_audit.readers.benchmarks.shards import content_hash
 from qa_audit.readers.benchmarks.source import Source
 from qa_audit.readers.files.text import require_file
 from qa_audit.workspace.config import Recipe
+from qa_audit.workspace.paths import path_from_workspace
 
 _Identify = Callable[[], dict[str, str | None]]
 
@@ -19,11 +20,7 @@ def answers_location(typed: str | Path | None, root: Path) -> str | None:
         return None
     path = Path(typed).expanduser()
     require_file(path)
-    path = path.parent.resolve() / path.name
-    # On Windows, there is no relative path to another drive.
-    if path.drive != root.resolve().drive:
-        return path.as_posix()
-    return Path(os.path.relpath(path, root)).as_posix()
+    return path_from_workspace(path, root)
 
 
 def attach_answers(

@@ -35,7 +35,7 @@ from qa_audit.readers.benchmarks.shards import (
 from qa_audit.readers.benchmarks.source import Source
 from qa_audit.readers.files.text import format_suffix, require_file, without_gz
 from qa_audit.workspace.config import Recipe
-from qa_audit.workspace.paths import Workspace
+from qa_audit.workspace.paths import Workspace, path_from_workspace
 from qa_audit.workspace.samples import read_sample
 
 # What identifies a source's content in the manifest: a hash or a commit, and the part that is read.
@@ -67,11 +67,7 @@ def _stored_location(typed: str, root: Path) -> str:
         if looks_like_hub_id(typed) and not looks_like_path:
             return HUB_PREFIX + typed
         require_file(path)
-    try:
-        return Path(os.path.relpath(path.parent.resolve() / path.name, root)).as_posix()
-    except ValueError:
-        # On Windows, there is no relative path to another drive.
-        return path.resolve().as_posix()
+    return path_from_workspace(path, root)
 
 
 def default_name(location: str, root: Path) -> str:

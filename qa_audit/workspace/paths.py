@@ -1,5 +1,6 @@
 """Finds or makes a workspace, and says where each thing is kept inside it."""
 
+import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -33,6 +34,15 @@ def folder_name(name: str) -> str:
     if _RESERVED_NAME.match(safe_name):
         return f"%{ord(safe_name[0]):02X}{safe_name[1:]}"
     return safe_name
+
+
+def path_from_workspace(path: Path, root: Path) -> str:
+    """Return a path as qa-audit.toml stores it: from the workspace, so that it works in a clone."""
+    try:
+        return Path(os.path.relpath(path.parent.resolve() / path.name, root)).as_posix()
+    except ValueError:
+        # On Windows, there is no relative path to another drive.
+        return path.resolve().as_posix()
 
 
 def path_named_after(parent: Path, name: str, suffix: str = "") -> Path:

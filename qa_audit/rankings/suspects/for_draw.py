@@ -10,6 +10,7 @@ from qa_audit.model.view import ViewSpec
 from qa_audit.rankings.suspects.request import SignalRequest
 from qa_audit.readers.benchmarks.source import Source
 from qa_audit.workspace.config import Recipe
+from qa_audit.workspace.paths import path_from_workspace
 
 _RESULTS_FLAGS = (
     *ROW_FLAGS,
@@ -40,7 +41,7 @@ def stored_results(results: Sequence[str], root: Path) -> tuple[str, ...]:
 
     stored = []
     for model, path in map(split_model_name, results):
-        location = Path(os.path.relpath(path.parent.resolve() / path.name, root)).as_posix()
+        location = path_from_workspace(path, root)
         stored.append(f"{model}={location}" if model else location)
     return tuple(stored)
 

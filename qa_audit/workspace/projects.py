@@ -4,10 +4,11 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 
 from qa_audit.model.errors import InputError
+from qa_audit.model.items import Sample
 from qa_audit.workspace.paths import Workspace
 from qa_audit.workspace.ratings_log import log_path
 from qa_audit.workspace.records import keep_unknown_keys, read_record
-from qa_audit.workspace.samples import stored_manifest_if_readable
+from qa_audit.workspace.samples import read_sample, stored_manifest_if_readable
 from qa_audit.workspace.storage import write_json
 
 PROJECTS = "projects.json"
@@ -82,6 +83,10 @@ class PushState:
     # For each task but the verdict: what its last workbook held.
     other_workbooks: dict[str, list[str]] = field(default_factory=dict)
 
+    @property
+    def is_mended_on_a_server(self) -> bool:
+        return bool(self.correctors or self.verifiers)
+
 
 def read_push_state(workspace: Workspace, benchmark: str) -> PushState | None:
     """Return what was pushed of a benchmark, or None if it has never been pushed."""
@@ -123,3 +128,10 @@ def is_in_use(workspace: Workspace, benchmark: str) -> bool:
     """Return whether people may have started to label this benchmark's sample."""
     paths = (workspace.projects(benchmark) / PROJECTS, log_path(workspace, benchmark))
     return any(path.exists() for path in paths)
+
+
+def sample_in_use(workspace: Workspace | None, benchmark: str) -> Sample | None:
+    """Return a benchmark's sample, if people may have started to label it."""
+    if workspace and is_in_use(workspace, benchmark):
+        return read_sample(workspace, benchmark)
+    return None

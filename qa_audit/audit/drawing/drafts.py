@@ -10,7 +10,11 @@ from qa_audit.audit.drawing.draw import check_recipe, draw_sample
 from qa_audit.audit.drawing.exclusion import Exclusion, exclusion_for
 from qa_audit.audit.drawing.recipes import DRAW_SETTINGS, PARALLEL_SETTINGS
 from qa_audit.audit.drawing.redraw import with_stored_unit
-from qa_audit.audit.drawing.second_version import find_earlier_version, with_own_seed
+from qa_audit.audit.drawing.second_version import (
+    EarlierVersion,
+    find_earlier_version,
+    with_own_seed,
+)
 from qa_audit.audit.drawing.suspects import SuspectsDesign, choose_ranking, rows_to_keep
 from qa_audit.audit.item_view import check_view_spec, choose_view_spec
 from qa_audit.audit.parallel.draw import draw_parallel
@@ -24,7 +28,7 @@ from qa_audit.views.check import view_spec_fault
 from qa_audit.views.signals import columns_named_as_signals, with_hidden_columns
 from qa_audit.workspace.config import Config, Recipe
 from qa_audit.workspace.paths import Workspace
-from qa_audit.workspace.projects import is_in_use
+from qa_audit.workspace.projects import is_in_use, sample_in_use
 
 
 @dataclass(frozen=True)
@@ -82,17 +86,8 @@ class Drafter:
             check_recipe(name, recipe)
             design = self._suspects_design(name, recipe, source, identity())
         sample = draw_sample(name, recipe, source, identity, self.config.seed, exclusion, design)
-        draft = self._with_view(recipe, source, sample, ())
-        earlier = draft.earlier_manifest
-        # What the user has chosen to show in a stored view stays so.
-        view_is_stored = self._configured_view(recipe, sample, earlier) is not None
-        hidden = []
-        if design and not (earlier and earlier.signal and view_is_stored):
-            hidden += design.ranking.columns
-        if earlier_version and not view_is_stored:
-            hidden += earlier_version.hidden_columns
-        view = with_hidden_columns(draft.view, [item.fields for item in sample.items], hidden)
-        return replace(draft, view=view, ranking=design.ranking if design else None)
+        ranking = design.ranking if design else None
+        return self._with_view(recipe, source, sample, (), ranking, earlier_version)
 
     def _with_stored_suspects(self, name: str, recipe: Recipe) -> Recipe:
         """Keep the design of a sample in use, if its source is typed again without --suspects."""
@@ -108,8 +103,9 @@ class Drafter:
         view = stored.view if stored and stored.recipe.source == recipe.source else None
         seed = check_seed(self.config.seed if recipe.seed is None else recipe.seed)
         read_signal = partial(self.read_signal, recipe, source, view)
-        ranking = choose_ranking(self.workspace, name, recipe, identity, seed, read_signal)
-        kept_rows = rows_to_keep(self.workspace, name, recipe, seed)
+        in_use = sample_in_use(self.workspace, name)
+        ranking = choose_ranking(self.workspace, in_use, recipe, identity, seed, read_signal)
+        kept_rows = rows_to_keep(in_use, recipe, seed)
         return SuspectsDesign(ranking, self.config.allocation_of(name), seed, kept_rows)
 
     def _manifest_to_follow(self, name: str, recipe: Recipe) -> Manifest | None:
@@ -119,12 +115,19 @@ class Drafter:
         return None if moves else stored_manifest(self.workspace, name)
 
     def _with_view(
-        self, recipe: Recipe, source: Source, sample: Sample, originals: tuple[Original, ...]
+        self,
+        recipe: Recipe,
+        source: Source,
+        sample: Sample,
+        originals: tuple[Original, ...],
+        ranking: Ranking | None = None,
+        earlier_version: EarlierVersion | None = None,
     ) -> Draft:
         earlier = stored_manifest(self.workspace, sample.manifest.name)
         configured = self._configured_view(recipe, sample, earlier)
         view = choose_view_spec(sample, source, configured)
         rows = [item.fields for item in sample.items]
+        # What the user has chosen to show in a stored view stays so.
         if configured is None:
             view = with_hidden_columns(view, rows, columns_named_as_signals(view, rows))
         if recipe.stratify and not (configured and earlier and earlier.stratify == recipe.stratify):
@@ -132,7 +135,13 @@ class Drafter:
         if self.keys and view.options:
             view = replace(view, keys=KeyStyle(self.keys))
         check_view_spec(view, sample)
-        return Draft(recipe, sample, view, earlier, originals)
+        hidden = []
+        if ranking and not (configured and earlier and earlier.signal):
+            hidden += ranking.columns
+        if earlier_version and configured is None:
+            hidden += earlier_version.hidden_columns
+        view = with_hidden_columns(view, rows, hidden)
+        return Draft(recipe, sample, view, earlier, originals, ranking)
 
     def _configured_view(
         self, recipe: Recipe, drawn: Sample, earlier: Manifest | None

@@ -8,7 +8,7 @@ from qa_audit.model.items import Fields, Sample, digest, with_unix_line_ends
 from qa_audit.model.notices import warn
 from qa_audit.workspace.config import Config, Recipe
 from qa_audit.workspace.paths import Workspace
-from qa_audit.workspace.projects import is_in_use
+from qa_audit.workspace.projects import sample_in_use
 from qa_audit.workspace.samples import read_sample, stored_manifest_if_readable
 
 
@@ -45,12 +45,7 @@ def exclusion_for(
             f"--exclude keeps out the suspects that {listing(biased)} drew, so the new sample "
             "will find too few flaws. Give it the same --suspects, or leave out --exclude."
         )
-    assert workspace is not None
-    in_use = [
-        sample
-        for name in names
-        if is_in_use(workspace, name) and (sample := read_sample(workspace, name))
-    ]
+    in_use = [sample for name in names if (sample := sample_in_use(workspace, name))]
     same_key = [sample for sample in excluded if sample.manifest.parallel == recipe.parallel]
     return Exclusion(_contents(excluded) - _contents(in_use), _keys(same_key) - _keys(in_use))
 

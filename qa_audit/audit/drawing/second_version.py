@@ -93,6 +93,7 @@ def warn_of_overlap(workspace: Workspace, config: Config, drawn: Sample) -> None
     settings = config.benchmarks[name]
     if drawn.manifest.seed is None or settings.pilot or settings.view is None:
         return
+    contents = _contents(drawn, settings.view)
     for other, other_settings in config.benchmarks.items():
         is_in_same_set = drawn.manifest.parallel_set and (
             drawn.manifest.parallel_set == other_settings.recipe.parallel_set
@@ -102,7 +103,6 @@ def warn_of_overlap(workspace: Workspace, config: Config, drawn: Sample) -> None
         rated = read_sample(workspace, other) if log_path(workspace, other).exists() else None
         if rated is None:
             continue
-        contents = _contents(drawn, settings.view)
         shared = len(contents & _contents(rated, other_settings.view))
         expected = _expected_overlap(drawn.manifest, rated.manifest)
         if _is_beyond_chance(shared, expected, len(contents)):

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 from qa_audit.audit.sources import Identity
 from qa_audit.model.errors import InputError, listing
+from qa_audit.model.items import Sample
 from qa_audit.model.notices import note
 from qa_audit.model.suspects import STRATA, STRATUM_TITLES, Ranking, Signal
 from qa_audit.sampling.suspects import cut_ranking, suspects_draw, thin_strata
 from qa_audit.workspace.config import Recipe
 from qa_audit.workspace.paths import CONFIG, Workspace
-from qa_audit.workspace.projects import is_in_use
-from qa_audit.workspace.samples import read_ranking, read_sample
+from qa_audit.workspace.samples import read_ranking
 from qa_audit.workspace.storage import RESTORE
 
 # Returns the rows that could be drawn, and how suspect each is.
@@ -53,7 +53,7 @@ class SuspectsDesign:
 
 def choose_ranking(
     workspace: Workspace | None,
-    name: str,
+    in_use: Sample | None,
     recipe: Recipe,
     identity: Identity,
     seed: int,
@@ -63,8 +63,7 @@ def choose_ranking(
 
     Items that were drawn under one ranking have no known weight under another.
     """
-    sample = read_sample(workspace, name) if workspace and is_in_use(workspace, name) else None
-    if not (workspace and sample and sample.manifest.signal):
+    if not (workspace and in_use and in_use.manifest.signal):
         rows, signal = read_signal()
         scores = {suspect.row: suspect.score for suspect in signal.suspects}
         top, following = cut_ranking(rows, scores, seed)
@@ -77,6 +76,7 @@ def choose_ranking(
             next=following,
             columns=list(signal.columns),
         )
+    name = in_use.manifest.name
     stored = read_ranking(workspace, name)
     if stored is None:
         raise InputError(
@@ -99,17 +99,14 @@ def choose_ranking(
     return stored
 
 
-def rows_to_keep(
-    workspace: Workspace | None, name: str, recipe: Recipe, seed: int
-) -> tuple[int, ...]:
+def rows_to_keep(in_use: Sample | None, recipe: Recipe, seed: int) -> tuple[int, ...]:
     """Return the rows of a sample in use, if they are a random sample within each stratum.
 
     That holds for a plain random sample too, so such a sample can be topped up with suspects.
     """
-    sample = read_sample(workspace, name) if workspace and is_in_use(workspace, name) else None
-    if sample is None:
+    if in_use is None:
         return ()
-    manifest = sample.manifest
+    manifest = in_use.manifest
     if manifest.stratify or manifest.seed != seed or manifest.where != list(recipe.where):
         return ()
-    return tuple(item.row for item in sample.items)
+    return tuple(item.row for item in in_use.items)

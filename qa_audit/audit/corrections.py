@@ -7,7 +7,7 @@ from qa_audit.audit.item_view import usable_view_spec
 from qa_audit.model.consensus import RatedItem
 from qa_audit.model.corrections import ACCEPTED, CANNOT_BE_SAVED, Case, Proposal, Stage, item_id_in
 from qa_audit.model.items import Item, Sample
-from qa_audit.model.log import Entry, current_ratings, recency
+from qa_audit.model.log import SERVER_ORIGIN, Entry, current_ratings, recency
 from qa_audit.model.scale import Scale
 from qa_audit.views.blind import blind_view_spec
 from qa_audit.views.editing.form import Form
@@ -18,8 +18,6 @@ from qa_audit.workspace.projects import read_push_state
 from qa_audit.workspace.ratings_log import CORRECTIONS, VERIFICATIONS, read_log
 from qa_audit.workspace.samples import read_unsampled
 
-_FROM_A_SERVER = "label-studio/"
-
 
 def form_of(config: Config, sample: Sample) -> Form:
     rows = [item.fields for item in sample.items]
@@ -29,24 +27,29 @@ def form_of(config: Config, sample: Sample) -> Form:
     return Form.of(rows, layout, sample.manifest.class_names)
 
 
-def stored_cases(
+def stored_cases(workspace: Workspace, config: Config, sample: Sample) -> tuple[Case, ...]:
+    name = sample.manifest.name
+    logs = (read_log(workspace, name, log) for log in (CORRECTIONS, VERIFICATIONS))
+    return cases_in_logs(workspace, config, sample, *logs)
+
+
+def cases_in_logs(
     workspace: Workspace,
     config: Config,
     sample: Sample,
-    unpulled_corrections: Sequence[Entry] = (),
-    unpulled_verifications: Sequence[Entry] = (),
+    corrections_log: Sequence[Entry],
+    verifications_log: Sequence[Entry],
 ) -> tuple[Case, ...]:
     """Return a case for each item that somebody has proposed to correct or remove, by row."""
     name = sample.manifest.name
-    answers = current_ratings([*read_log(workspace, name, CORRECTIONS), *unpulled_corrections])
+    answers = current_ratings(corrections_log)
     if not answers:
         return ()
     items = {item.item_id: item for item in (*read_unsampled(workspace, name), *sample.items)}
     form = form_of(config, sample)
     state = read_push_state(workspace, name)
-    log = [*read_log(workspace, name, VERIFICATIONS), *unpulled_verifications]
     verifications: dict[str, list[Entry]] = {}
-    for verification in sorted(current_ratings(log), key=recency):
+    for verification in sorted(current_ratings(verifications_log), key=recency):
         verifications.setdefault(verification.item, []).append(verification)
     answers_by_item: dict[str, list[Entry]] = {}
     for answer in answers:
@@ -106,7 +109,7 @@ def proposal_of(form: Form, item: Item, answer: Entry, boxes_on_server: Iterable
     if answer.label == CANNOT_BE_SAVED:
         return Proposal(item, attempt, answer, texts={}, changes={})
     texts = {edit[0]: edit[1] for edit in answer.edits}
-    if answer.origin.startswith(_FROM_A_SERVER):
+    if answer.origin.startswith(SERVER_ORIGIN):
         texts = dict.fromkeys(boxes_on_server, "") | texts
     try:
         changes = form.changes(item.fields, texts)

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 
-from qa_audit.audit.corrections import all_cases, stored_cases
+from qa_audit.audit.corrections import all_cases, cases_in_logs
 from qa_audit.campaign.drift import guidelines_change, scale_change, source_change
 from qa_audit.campaign.pilots import is_finished_pilot
 from qa_audit.campaign.qualification.standing import Qualification
@@ -30,7 +30,10 @@ from qa_audit.workspace.config import Config
 from qa_audit.workspace.paths import Workspace
 from qa_audit.workspace.projects import PushState, read_push_state
 from qa_audit.workspace.ratings_log import read_log
-from qa_audit.workspace.samples import read_gold, read_practice, read_sample, read_unsampled
+from qa_audit.workspace.samples import (
+    extra_item_ids,
+    read_sample,
+)
 
 
 class BenchmarkProgress:
@@ -62,9 +65,7 @@ class BenchmarkProgress:
         self.unpulled_count = 0
         # How many of those answers `fix` would pull and hand on.
         self.unpulled_for_fix = 0
-        known_items = self.items | {item.item_id for item in read_gold(workspace, name)}
-        known_items.update(item.item_id for item in read_practice(workspace, name))
-        known_items.update(item.item_id for item in read_unsampled(workspace, name))
+        known_items = self.items | extra_item_ids(workspace, name)
         for task in TASKS:
             self._read_answers(task, known_items)
         self.ratings = current_ratings(self._logs[VERDICT])
@@ -102,7 +103,7 @@ class BenchmarkProgress:
         if not (self.sample and (settings.corrector or self._logs[CORRECTION])):
             return []
         logs = (self._logs[CORRECTION], self._logs[VERIFICATION])
-        begun = stored_cases(self.workspace, self.config, self.sample, *logs)
+        begun = cases_in_logs(self.workspace, self.config, self.sample, *logs)
         by_item: dict[str, list[Entry]] = {}
         for rating in self.ratings:
             by_item.setdefault(rating.item, []).append(rating)

@@ -15,6 +15,7 @@ from qa_audit.model.log import (
     KEPT,
     RATED,
     RETRACTED,
+    SERVER_ORIGIN,
     SET_ASIDE,
     Entry,
     histories,
@@ -65,7 +66,7 @@ class AnnotationChanges:
 
 def origin_prefix(project: Project) -> str:
     """Return the start of the `origin` of every log entry that comes from this project."""
-    return f"label-studio/{project.id}-{digest(project.created_at)[:6]}/"
+    return f"{SERVER_ORIGIN}{project.id}-{digest(project.created_at)[:6]}/"
 
 
 def find_changes(

@@ -86,6 +86,10 @@ class Case:
         return Stage.VERIFIED if self.verification.label == ACCEPTED else Stage.SENT_BACK
 
     @property
+    def needs_correcting(self) -> bool:
+        return self.stage in (Stage.TO_CORRECT, Stage.SENT_BACK)
+
+    @property
     def next_attempt(self) -> str:
         return attempt_key(self.item.item_id, self.proposal.attempt + 1 if self.proposal else 1)
 

@@ -19,6 +19,7 @@ RETRACTED = "retracted"
 KEPT = "kept"
 STATUSES = (RATED, KEPT, SET_ASIDE, RETRACTED)
 IMPORT_ORIGIN = "import/"
+SERVER_ORIGIN = "label-studio/"
 
 
 @dataclass(frozen=True)

@@ -170,7 +170,7 @@ def clean(
 
 def _check_the_server(workspace: Workspace, config: Config, name: str) -> None:
     state = read_push_state(workspace, name)
-    if state and (state.correctors or state.verifiers):
+    if state and state.is_mended_on_a_server:
         # The server's client is slow to load, and most copies do not need it.
         from qa_audit.campaign.mending.unpulled import warn_of_unpulled_answers
 

@@ -109,13 +109,14 @@ def fix(
         stored_config = read_config(space)
         roster = Roster(space)
         options = PushOptions(as_tuple(benchmarks), language=language)
-        batches = _rated_batches(space, stored_config, options, needs_ratings=from_file is None)
+        mendings = _choose_mendings(space, stored_config, options, needs_ratings=from_file is None)
+        batches = [mending.batch for mending in mendings]
         people = {"corrector": corrector, "verifier": verifier}
         config = _with_people(space, stored_config, roster, batches, people, needs_email=not sheets)
         if from_file is not None:
             reading = FileOptions(encoding, delimiter)
-            _store_file(space, config, roster, batches, Path(from_file), reading)
-        mendings = [_mending(space, config, batch) for batch in batches]
+            _store_file(space, config, roster, mendings, Path(from_file), reading)
+            mendings = [_mending(space, config, batch) for batch in batches]
         if not hands_out:
             return FixResult(tuple(_summary(config, mending) for mending in mendings))
         _check_people(config, roster, mendings, needs_email=not sheets)
@@ -132,15 +133,15 @@ def _pull_answers(workspace: Workspace, benchmarks: Sequence[str]) -> None:
     names = [
         name
         for name in chosen_benchmarks(read_config(workspace), benchmarks)
-        if (state := read_push_state(workspace, name)) and (state.correctors or state.verifiers)
+        if (state := read_push_state(workspace, name)) and state.is_mended_on_a_server
     ]
     if names:
         pull(names, workspace=workspace.root)
 
 
-def _rated_batches(
+def _choose_mendings(
     workspace: Workspace, config: Config, options: PushOptions, *, needs_ratings: bool
-) -> list[Batch]:
+) -> list[Mending]:
     batches = prepare_batches(workspace, config, options)
     if not options.benchmarks:
         batches = [each for each in batches if not config.benchmarks[each.name].pilot] or batches
@@ -149,14 +150,14 @@ def _rated_batches(
             "The labels have no order, so it is not known which of them mean a flaw.",
             fix="Use `fix` with a scale whose labels run from worst to best.",
         )
-    audits = [stored_audit(workspace, config, batch.name, config.scale) for batch in batches]
-    rated = [b for b, audit in zip(batches, audits, strict=True) if audit.entries or audit.cases]
+    mendings = [_mending(workspace, config, batch) for batch in batches]
+    rated = [mending for mending in mendings if mending.audit.entries or mending.audit.cases]
     if needs_ratings and not rated:
         raise InputError(
             "There are no ratings, so it is not known which items need correcting.",
             fix="Run `qa-audit pull` or `qa-audit import` first.",
         )
-    return rated or batches
+    return rated or mendings
 
 
 def _mending(workspace: Workspace, config: Config, batch: Batch) -> Mending:
@@ -229,7 +230,7 @@ def _store_file(
     workspace: Workspace,
     config: Config,
     roster: Roster,
-    batches: Sequence[Batch],
+    mendings: Sequence[Mending],
     path: Path,
     options: FileOptions,
 ) -> None:
@@ -237,14 +238,15 @@ def _store_file(
         added = sum(each.added for each in ReturnedAnswers(workspace, config, roster, rows).store())
         note(f"{path}: read {count(added, 'new answer')}.")
         return
-    if len(batches) > 1:
+    if len(mendings) > 1:
+        names = [mending.batch.name for mending in mendings]
         raise InputError(
             "A table's rows belong to one benchmark, but the workspace has several.",
             place=path,
             fix="Name the benchmark.",
-            suggestions=[Suggestion(f"For {batch.name}", [batch.name]) for batch in batches],
+            suggestions=[Suggestion(f"For {name}", [name]) for name in names],
         )
-    added = store_table(workspace, roster, _mending(workspace, config, batches[0]), path, options)
+    added = store_table(workspace, roster, mendings[0], path, options)
     note(f"{path}: read {count(added, 'new correction')}.")
 
 

@@ -34,7 +34,10 @@ from qa_audit.workspace.paths import Workspace, folder_name
 from qa_audit.workspace.projects import PushState, read_push_state
 from qa_audit.workspace.ratings_log import append_log, read_log
 from qa_audit.workspace.roster import Roster
-from qa_audit.workspace.samples import read_gold, read_items, read_practice, read_unsampled
+from qa_audit.workspace.samples import (
+    extra_item_ids,
+    read_items,
+)
 from qa_audit.workspace.selection import chosen_benchmarks
 from qa_audit.workspace.storage import write_bytes
 
@@ -150,13 +153,8 @@ class _Puller:
         if not people:
             return
         progress(f"Pulling the {task.name} projects of {name}")
-        stored_items = (
-            *read_items(self._workspace, name),
-            *read_gold(self._workspace, name),
-            *read_practice(self._workspace, name),
-            *read_unsampled(self._workspace, name),
-        )
-        items = {item.item_id for item in stored_items}
+        items = {item.item_id for item in read_items(self._workspace, name)}
+        items |= extra_item_ids(self._workspace, name)
         log = read_log(self._workspace, name, task.log_file)
         for person in people:
             downloads = self._server.download(

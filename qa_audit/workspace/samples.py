@@ -194,6 +194,12 @@ def add_unsampled(workspace: Workspace, benchmark: str, items: Sequence[Item]) -
     append_record_lines(workspace.projects(benchmark) / UNSAMPLED, lines)
 
 
+def extra_item_ids(workspace: Workspace, benchmark: str) -> set[str]:
+    """Return the items outside the sample on which people may give an answer."""
+    readers = (read_gold, read_practice, read_unsampled)
+    return {item.item_id for read in readers for item in read(workspace, benchmark)}
+
+
 def read_ranking(workspace: Workspace, benchmark: str) -> Ranking | None:
     path = workspace.samples(benchmark) / RANKING
     return read_record(path, Ranking) if path.exists() else None

@@ -15,11 +15,10 @@ def advice_on_corrections(benchmarks: Sequence[BenchmarkProgress]) -> Advice | N
     for benchmark in benchmarks:
         settings = benchmark.config.benchmarks[benchmark.name]
         state = benchmark.state
-        on_server = bool(state.correctors or state.verifiers)
+        on_server = state.is_mended_on_a_server
         in_workbooks = not on_server and bool(state.other_workbooks or state.in_workbooks)
         command = ["qa-audit", "fix", benchmark.name, *(["--sheets"] if in_workbooks else [])]
-        open_stages = (Stage.TO_CORRECT, Stage.SENT_BACK)
-        to_correct = {case.next_attempt for case in benchmark.cases if case.stage in open_stages}
+        to_correct = {case.next_attempt for case in benchmark.cases if case.needs_correcting}
         to_verify = {
             case.proposal.key
             for case in benchmark.cases

@@ -78,7 +78,7 @@ class Mending:
 
     def to_correct(self) -> dict[str, Case]:
         """Return the cases for a corrector, by the key of their next attempt."""
-        cases = [case for case in self.cases if case.stage in (Stage.TO_CORRECT, Stage.SENT_BACK)]
+        cases = [case for case in self.cases if case.needs_correcting]
         return {case.next_attempt: case for case in self._fully_rated(cases)}
 
     def to_verify(self, verifier: str) -> dict[str, Proposal]:

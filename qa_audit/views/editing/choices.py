@@ -50,11 +50,15 @@ def named_positions(fields: Fields, layout: ViewSpec, text: str, words: Words) -
         several = [_one_key(fields, layout, piece.strip()) for piece in re.split("[,;]", text)]
         positions = sorted({at for each in several for at in each}) if all(several) else []
     if not positions:
-        names = ", ".join(option.key for option in options_of(fields, layout))
-        raise BrokenItemError(
-            words.say("The key “{key}” is not one of the options: {names}.", key=text, names=names)
-        )
+        raise unknown_key_error(fields, layout, text, words)
     return positions
+
+
+def unknown_key_error(fields: Fields, layout: ViewSpec, key: str, words: Words) -> BrokenItemError:
+    names = ", ".join(option.key for option in options_of(fields, layout))
+    return BrokenItemError(
+        words.say("The key “{key}” is not one of the options: {names}.", key=key, names=names)
+    )
 
 
 def _one_key(fields: Fields, layout: ViewSpec, text: str) -> list[int]:

@@ -10,7 +10,13 @@ from qa_audit.model.items import Fields
 from qa_audit.model.view import KeyStyle, ViewSpec
 from qa_audit.model.words import ENGLISH, Words
 from qa_audit.views.editing.answers import quotes_its_answers, with_offsets
-from qa_audit.views.editing.choices import key_text, named_positions, with_key, with_option
+from qa_audit.views.editing.choices import (
+    key_text,
+    named_positions,
+    unknown_key_error,
+    with_key,
+    with_option,
+)
 from qa_audit.views.editing.values import (
     BrokenItemError,
     box_text,
@@ -174,12 +180,7 @@ class Form:
                 new = with_key(new, layout, positions, self.words)
         key = key_text(new, layout)
         if not gold_positions(new, layout) and key.strip() not in MISSING_KEYS:
-            names = ", ".join(option.key for option in options_of(new, layout))
-            raise BrokenItemError(
-                self.words.say(
-                    "The key “{key}” is not one of the options: {names}.", key=key, names=names
-                )
-            )
+            raise unknown_key_error(new, layout, key, self.words)
         return new
 
     def _check_parts(self, old: Fields, new: Fields) -> None:

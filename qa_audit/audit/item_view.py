@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
-from qa_audit.model.conditions import Condition
+from qa_audit.model.conditions import Condition, meets_all
 from qa_audit.model.errors import InputError, command_line, count, listing
 from qa_audit.model.fields import is_empty, lookup
 from qa_audit.model.items import Fields, Sample
@@ -102,7 +102,7 @@ def _view_place(benchmark: str) -> str:
 def _eligible_rows(sample: Sample, source: Source) -> Iterator[Fields]:
     conditions = [Condition.parse(text) for text in sample.manifest.where]
     for row, fields in enumerate(source.rows()):
-        if all(condition.holds(lookup(fields, condition.path), row) for condition in conditions):
+        if meets_all(conditions, fields, row):
             yield as_json(fields)
 
 

@@ -2,12 +2,12 @@
 
 import operator
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from qa_audit.model.errors import InputError, shorten
-from qa_audit.model.fields import as_text, is_empty, leaves, parse_if_printed
+from qa_audit.model.fields import as_text, is_empty, leaves, lookup, parse_if_printed
 from qa_audit.model.scale import as_number
 
 _EMPTINESS = re.compile(r"(.+?)\s+is\s+(not\s+empty|empty)", re.IGNORECASE)
@@ -65,6 +65,9 @@ class Condition:
         A list passes if any member does. For `!=`, it passes if no member is equal.
         """
         parsed = parse_if_printed(value)
+        # Nearly every cell is plain text, and millions may be tested.
+        if type(parsed) is str and self.test in ("=", "==", "!="):
+            return (parsed == self.value) != (self.test == "!=")
         if self.test == "empty":
             return is_empty(parsed)
         if self.test == "not empty":
@@ -91,6 +94,14 @@ class Condition:
                 fix="Use = or != to compare text.",
             )
         return number is not None and _ORDERINGS[self.test](number, float(self.value))
+
+
+def meets_all(conditions: Sequence[Condition], fields: dict[str, Any], row: object) -> bool:
+    """Return whether a row meets every condition. `row` is named in an error."""
+    for condition in conditions:  # noqa: SIM110 (a generator would take twice as long)
+        if not condition.holds(lookup(fields, condition.path), row):
+            return False
+    return True
 
 
 def _is_quoted(value: str) -> bool:

@@ -18,6 +18,8 @@ def parse_if_printed(value: Any) -> Any:
 
 def lookup(value: Any, path: str) -> Any:
     """Return the value at `path`, or ABSENT. In a list, the path is followed in each member."""
+    if type(value) is dict and path in value:
+        return value[path]
     value = parse_if_printed(value)
     if isinstance(value, list):
         member_values = [lookup(member, path) for member in value]

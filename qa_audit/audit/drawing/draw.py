@@ -186,7 +186,7 @@ def _eligible_rows(
     rows: Sequence[int]
     strata: list[str] = []
     if conditions or recipe.stratify:
-        rows, total, strata = matching_rows(source.rows(), conditions, recipe.stratify)
+        rows, total, strata = matching_rows(source, conditions, recipe.stratify)
     else:
         total = source.count()
         rows = range(total)

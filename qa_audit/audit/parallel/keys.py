@@ -7,7 +7,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from qa_audit.audit.sources import Identity, open_source
-from qa_audit.model.conditions import Condition
+from qa_audit.model.conditions import Condition, meets_all
 from qa_audit.model.errors import InputError, Suggestion, count, listing
 from qa_audit.model.fields import ABSENT, as_text, is_empty, lookup, stratum_of
 from qa_audit.model.items import Fields, Manifest
@@ -103,7 +103,7 @@ def _scan(versions: Sequence[Version], key_paths: Sequence[str]) -> None:
             missing_paths = {path for path in missing_paths if lookup(fields, path) is ABSENT}
         language = as_text(lookup(fields, language_column)) if language_column else None
         for version, conditions in readers.get(language, ()):
-            if all(test.holds(lookup(fields, test.path), row) for test in conditions):
+            if meets_all(conditions, fields, row):
                 key = _key_of(fields, key_paths) if key_paths else str(version.own_rows)
                 version.add("" if _holds_only(fields, language_column) else key, row)
                 if version.recipe.stratify:

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from qa_audit.audit.item_view import unclear_keys_error
-from qa_audit.model.conditions import Condition
+from qa_audit.model.conditions import Condition, meets_all
 from qa_audit.model.errors import InputError, count, listing
-from qa_audit.model.fields import lookup
 from qa_audit.model.items import Fields, Item
 from qa_audit.model.notices import progress, warn
 from qa_audit.model.scale import DEFAULT_SCALE
@@ -67,7 +66,7 @@ def _eligible_rows(source: Source, where: Sequence[str]) -> tuple[dict[int, Fiel
     total = 0
     for row, fields in enumerate(source.rows()):
         total += 1
-        if all(condition.holds(lookup(fields, condition.path), row) for condition in conditions):
+        if meets_all(conditions, fields, row):
             rows[row] = as_json(fields)
     if not rows:
         raise InputError(

@@ -16,7 +16,7 @@ from qa_audit.readers.benchmarks.source import RowChanges, Source, rows_in_block
 from qa_audit.readers.files.encoding import UTF8
 from qa_audit.readers.files.limits import CELL_CHARACTERS, too_deep
 from qa_audit.readers.files.text import TextFile, format_suffix, open_bytes
-from qa_audit.readers.tables.arrow import Irregular, map_in_threads
+from qa_audit.readers.tables.arrow import Irregular, check_utf8, map_in_threads
 from qa_audit.readers.tables.copy import copy_lines
 
 BLOCK_BYTES = 1 << 20
@@ -184,17 +184,16 @@ def _count_json_values(block: bytes) -> int:
     import pyarrow as pa
     import pyarrow.json
 
-    buffer = pa.py_buffer(block)
-    offsets = pa.py_buffer(np.array([0, len(block)], dtype=np.int32))
     read_options = pyarrow.json.ReadOptions(use_threads=False, block_size=len(block) + 1)
     # With a schema that matches no field, pyarrow checks the syntax and builds nothing.
     parse_options = pyarrow.json.ParseOptions(
         pa.schema([("\0", pa.null())]), unexpected_field_behavior="ignore"
     )
     try:
-        # Viewing the block as one string checks that it is UTF-8, without copying it.
-        pa.Array.from_buffers(pa.string(), 1, [None, offsets, buffer]).validate(full=True)
-        return int(pyarrow.json.read_json(buffer, read_options, parse_options).num_rows)
+        check_utf8(block)
+        return int(
+            pyarrow.json.read_json(pa.py_buffer(block), read_options, parse_options).num_rows
+        )
     except pa.ArrowException as error:
         raise Irregular from error
 

@@ -76,9 +76,12 @@ class ParquetSource(Source):
         self.class_names = declared_class_names(hub_metadata.get("info", {}).get("features", {}))
 
     def rows(self) -> Iterator[Fields]:
+        return self.narrow_rows(self.columns or ())
+
+    def narrow_rows(self, columns: Sequence[str]) -> Iterator[Fields]:
         with self._open() as file:
             for group in range(self._metadata.num_row_groups):
-                for batch in self._batches(file, group):
+                for batch in file.iter_batches(BATCH_ROWS, [group], list(columns)):
                     yield from batch.to_pylist()
                 advance((group + 1) / self._metadata.num_row_groups)
 
@@ -97,14 +100,11 @@ class ParquetSource(Source):
                 if not rows_in_block(numbers, start, group_size):
                     start += group_size
                     continue
-                for batch in self._batches(file, group):
+                for batch in file.iter_batches(BATCH_ROWS, [group], list(self.columns or ())):
                     for position in rows_in_block(numbers, start, len(batch)):
                         yield batch.slice(position, 1).to_pylist()[0]
                     start += len(batch)
                     advance(start / self.count())
-
-    def _batches(self, file: Any, group: int) -> Any:
-        return file.iter_batches(BATCH_ROWS, [group], list(self.columns or ()))
 
     @contextmanager
     def _open(self) -> Iterator[Any]:

@@ -4,7 +4,7 @@ import glob
 import hashlib
 import os
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from pathlib import Path
 
 from qa_audit.model.errors import InputError, count, listing
@@ -158,6 +158,9 @@ class Shards(Source):
 
     def rows(self) -> Iterator[Fields]:
         return (fields for shard in self._shards for fields in shard.rows())
+
+    def rows_with(self, paths: Collection[str]) -> Iterator[Fields]:
+        return (fields for shard in self._shards for fields in shard.rows_with(paths))
 
     def write_copy(self, changes: RowChanges, target: Path) -> None:
         """Write each file under its own name into the folder `target`."""

@@ -4,7 +4,7 @@ import base64
 import math
 from abc import ABC, abstractmethod
 from bisect import bisect_left
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, time
 from itertools import count, islice
@@ -79,6 +79,18 @@ class Source(ABC):
     def line_numbers(self) -> list[int]:
         """Return each row's place from 1, with empty rows counted, if the format can have those."""
         return []
+
+    def rows_with(self, paths: Collection[str]) -> Iterator[Fields]:
+        """Yield every row, perhaps with only the columns that these dotted paths lead into."""
+        known_columns = set(self.columns or ())
+        columns_by_path = [{path, path.partition(".")[0]} & known_columns for path in paths]
+        if not paths or not all(columns_by_path):
+            return self.rows()
+        return self.narrow_rows(sorted(set().union(*columns_by_path)))
+
+    def narrow_rows(self, columns: Sequence[str]) -> Iterator[Fields]:
+        """Yield every row with at least these columns. A format may skip the others for speed."""
+        return self.rows()
 
     def count(self) -> int:
         """Return the number of rows."""

@@ -1,11 +1,9 @@
 """Turning a table's rows into a benchmark's rows. Delimited text and workbooks share this."""
 
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from string import ascii_uppercase
-from typing import Any
-
-import numpy as np
 
 from qa_audit.model.errors import InputError, count, listing
 from qa_audit.model.fields import as_text
@@ -13,8 +11,9 @@ from qa_audit.model.file_options import FileOptions
 from qa_audit.model.items import Fields
 from qa_audit.model.notices import note
 from qa_audit.model.scale import as_number
-from qa_audit.readers.benchmarks.source import RowChanges, Source, rows_in_block
-from qa_audit.readers.tables.arrow import Irregular, as_integers
+from qa_audit.readers.benchmarks.source import RowChanges, Source
+from qa_audit.readers.benchmarks.table_index import TableIndex
+from qa_audit.readers.tables.arrow import Irregular
 from qa_audit.readers.tables.headers import has_header, is_annotation, is_repeated_header
 from qa_audit.readers.tables.table import NumberedRow, RawTable
 
@@ -25,15 +24,13 @@ class TableSource(Source):
     def __init__(self, table: RawTable, options: FileOptions) -> None:
         super().__init__(table.place)
         self._table = table
-        self._bulk = table.bulk
         self._skipped_rows = options.skip_rows or 0
         # With --skip-rows, the user has said which rows are items.
         self._accepts_totals = options.skip_rows is not None
-        # The number of items in each batch of the bulk reader, once they are counted.
-        self._batch_sizes: list[int] = []
         self._reported_repeats = 0
         head = [row for _, row in table.head]
         self._header = _find_header(head, options.header, table.place)
+        self._index = TableIndex(table.bulk, self._header) if table.bulk else None
         self._names = _column_names(head, self._header, table.place)
         self.columns = tuple(name for name in self._names if name)
         if self._header is not None and len(head) > 1:
@@ -66,39 +63,37 @@ class TableSource(Source):
         return removed_rows, new_cells
 
     def count(self) -> int:
-        if self._bulk is None:
+        if self._index is None:
             return super().count()
-        batch_sizes = []
-        header_rows = 0
-        last_row = None
         try:
-            for _, batch in self._bulk.batches():
-                positions = self._item_positions(batch)
-                batch_sizes.append(len(positions))
-                header_rows += len(batch) - len(positions)
-                if len(positions):
-                    last_row = _cells(batch, positions[-1])
+            if not self._index.is_complete:
+                deque(self._scan(self._index, ()), maxlen=0)
         except Irregular:
-            self._bulk = None
+            self._index = None
             return super().count()
-        self._finish_pass(header_rows - 1, last_row)
-        self._batch_sizes = batch_sizes
-        return sum(batch_sizes)
+        return self._index.item_count
+
+    def narrow_rows(self, columns: Sequence[str]) -> Iterator[Fields]:
+        done = 0
+        if self._index:
+            try:
+                for cells in self._scan(self._index, list(map(self._names.index, columns))):
+                    yield dict(zip(columns, cells, strict=False))
+                    done += 1
+                return
+            except Irregular:
+                self._index = None
+        yield from islice(self.rows(), done, None)
 
     def pick(self, numbers: Sequence[int]) -> Iterator[Fields]:
-        if self._bulk is None or not self._batch_sizes:
-            yield from super().pick(numbers)
-            return
-        rows_by_batch = {}
-        start = 0
-        for batch_index, size in enumerate(self._batch_sizes):
-            if rows := rows_in_block(numbers, start, size):
-                rows_by_batch[batch_index] = rows
-            start += size
-        batches = self._bulk.batches(rows_by_batch)
-        for rows, (_, batch) in zip(rows_by_batch.values(), batches, strict=False):
-            for position in self._item_positions(batch)[rows]:
-                yield self._fields(_cells(batch, position))
+        if self._index is None or not self._index.is_complete:
+            return super().pick(numbers)
+        return map(self._fields, self._index.pick(numbers))
+
+    def _scan(self, index: TableIndex, columns: Sequence[int]) -> Iterator[tuple[str, ...]]:
+        yield from index.scan(columns)
+        last_row = next(index.pick([index.item_count - 1]), None)
+        self._finish_pass(index.header_count - 1, last_row)
 
     def _item_rows(self) -> Iterator[NumberedRow]:
         """Yield the table's rows, without the header and its repeats."""
@@ -114,22 +109,6 @@ class TableSource(Source):
             else:
                 yield number, row
         self._finish_pass(repeats, row)
-
-    def _item_positions(self, batch: Any) -> Any:
-        """Return the positions of the rows in a batch that are not the header."""
-        import pyarrow.compute as pc
-
-        if self._header is None:
-            return np.arange(len(batch))
-        # Comparing lengths is fast, and leaves few rows to compare as text.
-        is_header = np.ones(len(batch), dtype=bool)
-        for column, name in zip(batch.columns, self._header, strict=False):
-            if is_header.any():
-                lengths = as_integers(pc.utf8_length(pc.utf8_trim_whitespace(column)))
-                is_header &= lengths == len(name.strip())
-        for position in np.flatnonzero(is_header):
-            is_header[position] = is_repeated_header(_cells(batch, position), self._header)
-        return np.flatnonzero(~is_header)
 
     def _check_is_item(self, row: Sequence[str], first_or_last: str) -> None:
         if is_annotation(row) and not self._accepts_totals:
@@ -156,10 +135,6 @@ class TableSource(Source):
             for position, (name, cell) in enumerate(zip(self._names, row, strict=True), 1)
             if name or cell.strip()
         }
-
-
-def _cells(batch: Any, position: Any) -> list[str]:
-    return [column[int(position)].as_py() for column in batch.columns]
 
 
 def _find_header(head: list[list[str]], is_header: bool | None, place: str) -> list[str] | None:

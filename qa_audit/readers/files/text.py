@@ -61,11 +61,11 @@ class _FileWithProgress(io.FileIO):
 
 
 @contextmanager
-def open_bytes(path: Path) -> Iterator[IO[bytes]]:
+def open_bytes(path: Path, buffer_size: int = 1 << 20) -> Iterator[IO[bytes]]:
     """Open a file for reading bytes, and unpack it if it is gzipped."""
     gzipped = is_gzipped(path)
     with _FileWithProgress(path) as raw:
-        file = io.BufferedReader(raw, 1 << 20)
+        file = io.BufferedReader(raw, buffer_size)
         try:
             yield gzip.GzipFile(fileobj=file) if gzipped else file  # type: ignore[misc]
         except (EOFError, gzip.BadGzipFile, zlib.error) as error:

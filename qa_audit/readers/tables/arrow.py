@@ -2,7 +2,7 @@
 
 import codecs
 from collections import deque
-from collections.abc import Callable, Container, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import islice
@@ -35,16 +35,10 @@ class BulkReader:
     first_row_number: int
     width: int
 
-    def batches(self, only: Container[int] | None = None) -> Iterator[tuple[Any, Any]]:
-        """Yield the rows that are not blank, in batches: their numbers, and an Arrow table.
-
-        Every pass gives the same batches. `only` chooses some of them by their index, and the
-        row numbers then mean nothing.
-        """
-        chunks = enumerate(self._chunks())
-        chosen_chunks = (chunk for index, chunk in chunks if only is None or index in only)
+    def batches(self) -> Iterator[tuple[Any, Any]]:
+        """Yield the rows that are not blank, in batches: their numbers, and an Arrow table."""
         next_number = self.first_row_number
-        for table in map_in_threads(self._parse, chosen_chunks):
+        for table in map_in_threads(self._parse, (content for _, content in self.chunks())):
             numbers = np.arange(next_number, next_number + len(table))
             next_number += len(table)
             is_blank = _blank_rows(table)
@@ -53,12 +47,13 @@ class BulkReader:
             else:
                 yield numbers, table
 
-    def _chunks(self) -> Iterator[bytes]:
-        """Yield the table's bytes in pieces that end where a row ends."""
+    def chunks(self) -> Iterator[tuple[int, bytes]]:
+        """Yield the table's bytes in pieces that end where a row ends, each after its offset."""
         title_bytes = len("".join(islice(self.file.lines(), self.first_line - 1)).encode())
         with open_bytes(self.file.path) as stream:
             start = stream.read(title_bytes + len(codecs.BOM_UTF8))
             rest = start.removeprefix(codecs.BOM_UTF8)[title_bytes:]
+            offset = len(start) - len(rest)
             while more := stream.read(CHUNK_BYTES):
                 chunk = rest + more
                 if len(chunk) > CELL_CHARACTERS:
@@ -66,18 +61,41 @@ class BulkReader:
                 end = _end_of_last_row(chunk, self.dialect.quoted)
                 rest = chunk[end:]
                 if end:
-                    yield chunk[:end]
+                    yield offset, chunk[:end]
+                    offset += end
             if rest:
-                yield rest
+                yield offset, rest
+
+    def checked_quotes(self, chunk: bytes) -> Any:
+        """Return the positions of the quotes that enclose a chunk's cells or are doubled in them.
+
+        Raise Irregular for any other quote, since an unclosed one would swallow the rows after
+        it, and for a byte-order mark, which shows that files were joined.
+        """
+        # A search for one byte is much faster than a search for three.
+        if codecs.BOM_UTF8[:1] in chunk and codecs.BOM_UTF8 in chunk:
+            raise Irregular
+        if not self.dialect.quoted:
+            return np.empty(0, dtype=int)
+        data = np.frombuffer(chunk, dtype=np.uint8)
+        quotes = np.flatnonzero(data == _QUOTE)
+        opening, closing = quotes[0::2], quotes[1::2]
+        is_cell_edge = np.zeros(256, dtype=bool)
+        is_cell_edge[[_QUOTE, ord(self.dialect.delimiter), ord("\n"), ord("\r")]] = True
+        if not (
+            len(opening) == len(closing)
+            and is_cell_edge[data[opening[opening > 0] - 1]].all()
+            and is_cell_edge[data[closing[closing < len(data) - 1] + 1]].all()
+        ):
+            raise Irregular
+        return quotes
 
     def _parse(self, chunk: bytes) -> Any:
         import pyarrow as pa
         import pyarrow.csv
 
         delimiter = self.dialect.delimiter
-        quoted = self.dialect.quoted and b'"' in chunk
-        if codecs.BOM_UTF8 in chunk or (quoted and not _quotes_are_regular(chunk, delimiter)):
-            raise Irregular
+        quoted = len(self.checked_quotes(chunk)) > 0
         names = [str(index) for index in range(self.width)]
         read = pyarrow.csv.ReadOptions(
             column_names=names, block_size=len(chunk) + 1, use_threads=False
@@ -95,6 +113,18 @@ class BulkReader:
             raise Irregular from error
 
 
+def check_utf8(content: bytes) -> None:
+    """Raise Irregular unless the bytes are UTF-8. This is ten times faster than decoding them."""
+    import pyarrow as pa
+
+    offsets = pa.py_buffer(np.array([0, len(content)], dtype=np.int32))
+    as_one_string = pa.Array.from_buffers(pa.string(), 1, [None, offsets, pa.py_buffer(content)])
+    try:
+        as_one_string.validate(full=True)
+    except pa.ArrowInvalid as error:
+        raise Irregular from error
+
+
 def map_in_threads(work: Callable[[bytes], T], chunks: Iterable[bytes]) -> Iterator[T]:
     """Yield `work(chunk)` for each chunk, in order, with only a few chunks in memory.
 
@@ -109,7 +139,7 @@ def map_in_threads(work: Callable[[bytes], T], chunks: Iterable[bytes]) -> Itera
         yield from (job.result() for job in running)
 
 
-def as_integers(column: Any) -> Any:
+def _as_integers(column: Any) -> Any:
     """Return an Arrow column of whole numbers as a NumPy array."""
     return np.from_dlpack(column.cast("int64").combine_chunks())
 
@@ -121,34 +151,17 @@ def _blank_rows(table: Any) -> Any:
     is_blank = np.ones(len(table), dtype=bool)
     for column in table.columns:
         if is_blank.any():
-            is_blank &= as_integers(pc.binary_length(pc.utf8_trim_whitespace(column))) == 0
+            is_blank &= _as_integers(pc.binary_length(pc.utf8_trim_whitespace(column))) == 0
     return is_blank
 
 
 def _end_of_last_row(chunk: bytes, quoted: bool) -> int:
     """Return the position after the last line break that is not inside a quoted cell."""
     end = chunk.rfind(b"\n") + 1
-    is_inside_quotes = quoted and chunk.count(b'"', 0, end) % 2 == 1
+    data = np.frombuffer(chunk, dtype=np.uint8)
+    is_inside_quotes = quoted and np.count_nonzero(data[:end] == _QUOTE) % 2 == 1
     while is_inside_quotes:
         line_start = chunk.rfind(b"\n", 0, end - 1) + 1
         is_inside_quotes = chunk.count(b'"', line_start, end) % 2 == 0
         end = line_start
     return end
-
-
-def _quotes_are_regular(content: bytes, delimiter: str) -> bool:
-    """Return whether all quotes enclose whole cells, or are doubled inside them.
-
-    pyarrow accepts other quoting too, and an unclosed quote would swallow the rows after it.
-    """
-    data = np.frombuffer(content, dtype=np.uint8)
-    quotes = np.flatnonzero(data == _QUOTE)
-    opening, closing = quotes[0::2], quotes[1::2]
-    before_opening = data[opening[opening > 0] - 1]
-    after_closing = data[closing[closing < len(data) - 1] + 1]
-    cell_edges = [_QUOTE, ord(delimiter), ord("\n"), ord("\r")]
-    return (
-        len(opening) == len(closing)
-        and bool(np.isin(before_opening, cell_edges).all())
-        and bool(np.isin(after_closing, cell_edges).all())
-    )

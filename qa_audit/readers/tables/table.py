@@ -46,7 +46,8 @@ def delimited_table(file: TextFile, dialect: Dialect, options: FileOptions) -> R
     """Return the table in a text file whose dialect is known."""
     name = without_gz(file.path).stem
     table, first_line = _find_table(name, str(file.path), lambda: read_rows(file, dialect), options)
-    suits_pyarrow = file.encoding == UTF8 and not dialect.skips_spaces and dialect.delimiter != " "
+    has_plain_delimiter = dialect.delimiter.isascii() and dialect.delimiter != " "
+    suits_pyarrow = file.encoding == UTF8 and has_plain_delimiter and not dialect.skips_spaces
     if not (table.head and file.is_large and suits_pyarrow):
         return table
     first_number, first_row = table.head[0]

@@ -14,11 +14,13 @@ from hypothesis import strategies as st
 from support import BASE, cli, fields_of, long_rows, program, write_csv
 
 import qa_audit
+from qa_audit.model.conditions import Condition
 from qa_audit.model.file_options import FileOptions
 from qa_audit.readers.benchmarks.detect import open_file
 from qa_audit.readers.files import limits, text
 from qa_audit.readers.tables import arrow as bulk
 from qa_audit.readers.tables import workbook
+from qa_audit.sampling.where import matching_rows
 
 WORDS = ["None", "NA", "007", "TRUE", "Þórður á það", 'hún sagði "nei", aftur', "tvö  bil", "1,5"]
 BENCHMARK = [
@@ -301,3 +303,41 @@ def test_the_last_line_has_a_say_in_the_code_page():
 def test_a_first_item_is_no_header_and_a_title_is_no_item(content, items):
     Path("b.csv").write_text(content)
     assert len(fields_of("b.csv")) == items
+
+
+@REUSED_FOLDER
+@given(
+    st.lists(
+        st.sampled_from(
+            [
+                "a",
+                "þ",
+                ",",
+                '"',
+                '""',
+                "\n",
+                "\r\n",
+                "\r",
+                " ",
+                "ID,text\n",
+                '"x",y\n',
+                '"p\nq",y\n',
+            ]
+        ),
+        max_size=30,
+    ),
+    st.sampled_from(["text=y", "id!=x", "text is empty", "id=p\nq", 'text!=a"']),
+)
+def test_where_finds_the_same_rows_in_a_large_file_as_in_a_small_one(monkeypatch, pieces, where):
+    Path("t.csv").write_bytes(("id,text\n" + "1,one\nx,y\n" * 105 + "".join(pieces)).encode())
+    monkeypatch.setattr(bulk, "CHUNK_BYTES", 400)
+    outcomes = []
+    for large in (10**9, 0):
+        monkeypatch.setattr(text, "LARGE_BYTES", large)
+        try:
+            source = open_file(Path("t.csv"), FileOptions())
+            rows, total, strata = matching_rows(source, [Condition.parse(where)], "text")
+            outcomes.append((source.take(rows), total, strata))
+        except qa_audit.InputError as error:
+            outcomes.append(str(error))
+    assert outcomes[0] == outcomes[1]

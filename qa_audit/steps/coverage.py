@@ -5,7 +5,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from qa_audit.audit.results import current_results
 from qa_audit.catalogue.build import benchmark_rows, build_coverage, resolve_languages
 from qa_audit.catalogue.languages import downloads
 from qa_audit.catalogue.languages.index import language_index
@@ -102,6 +101,9 @@ def coverage(
 
     results = None
     if space and config and config.benchmarks:
+        # The statistics are slow to load, and a catalogue alone does not need them.
+        from qa_audit.audit.results import current_results
+
         results, _ = current_results(space, config)
     result = build_coverage(new_catalogue, config, results)
     _warn_of_macrolanguages(result, new_catalogue)

@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from qa_audit.catalogue.languages.aliases import STANDARD_MEMBERS, USUAL_NAMES
+from qa_audit.catalogue.languages.glottolog import read_languoids
 from qa_audit.model.catalogue import Language
 
 # Two-letter codes that ISO 639 has withdrawn, but that datasets still use.
@@ -38,7 +39,6 @@ class LanguageTables:
     def __init__(self) -> None:
         import iso639
         from babel.core import Locale, get_global
-        from qq import Database
 
         iso_entries = sorted(iso639.ALL_LANGUAGES, key=lambda entry: entry.part3)
         self._iso = {
@@ -46,12 +46,7 @@ class LanguageTables:
             for entry in iso_entries
             if entry.status == _ACTIVE_STATUS and entry.scope != _SPECIAL_SCOPE
         }
-        # A languoid is Glottolog's word for a language, a dialect or a family.
-        self._languoids = {
-            languoid.iso_639_3: languoid
-            for languoid in Database.load().all_languoids
-            if languoid.iso_639_3
-        }
+        self._languoids = read_languoids()
         self._likely_subtags = get_global("likely_subtags")
         self._cldr_aliases = get_global("language_aliases")
         self._languages_by_region = get_global("territory_languages")
@@ -63,7 +58,7 @@ class LanguageTables:
         self.codes = self._collect_codes(iso_entries)
         self.members = self._collect_members()
         self.in_wikipedia = {
-            code for code, languoid in self._languoids.items() if languoid.wikipedia
+            code for code, languoid in self._languoids.items() if languoid.has_wikipedia
         }
         self.names = [(name, code) for code in self._iso for name in self._names_of(code)]
         self.lesser_names = self._collect_lesser_names(english.languages)
@@ -87,7 +82,7 @@ class LanguageTables:
                     return script
         if code not in self._languoids:
             return None
-        scripts: list[str] = [entry.iso_15924 for entry in self._languoids[code].canonical_scripts]
+        scripts = self._languoids[code].scripts
         if len(scripts) == 1 and scripts[0] not in _NO_SCRIPT:
             return scripts[0]
         return None
@@ -159,11 +154,7 @@ class LanguageTables:
         related_codes = (code, STANDARD_MEMBERS.get(code), *self.members.get(code, ()))
         languoids = [self._languoids[key] for key in related_codes if key in self._languoids]
         for languoid in languoids:
-            if languoid.family_tree:
-                family: str | None = languoid.family_tree[-1].name
-                return family
+            if languoid.family:
+                return languoid.family
         # Only a language can be an isolate. A dialect or a family without a parent is a data gap.
-        for languoid in languoids:
-            if languoid.glottocode and languoid.level and languoid.level.name == "LANGUAGE":
-                return "Isolate"
-        return None
+        return "Isolate" if any(languoid.is_language for languoid in languoids) else None

@@ -1,17 +1,15 @@
-"""Check every item of a benchmark in one pass, and then compare the items with each other."""
+"""Put the checked batches of a benchmark together, and compare its items with each other."""
 
-from array import array
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
 
-from qa_audit.checks.item import ItemChecks
+from qa_audit.checks.batch import CheckedBatch, Fingerprints
 from qa_audit.model.errors import listing
 from qa_audit.model.outcomes.checks import CheckResults, Finding
-from qa_audit.model.parts import Parts
 
 _SKEW_SIGNIFICANCE_LEVEL = 0.01
 _SKEW_RATIO = 1.25
@@ -28,30 +26,29 @@ class Screening:
         findings: The faults, in the order of their rows.
         positions: How many answer keys mark the first option, the second option, and so on.
         skew: A warning, if some positions are correct much more often than others.
+        not_run: Why a check could not look at the items, for each check that could not.
     """
 
     items: int
     findings: CheckResults
     positions: tuple[int, ...]
     skew: str | None
+    not_run: dict[str, str] = field(default_factory=dict)
 
 
-def screen_items(items: Iterable[tuple[int, Parts]], checks: ItemChecks) -> Screening:
-    """Run all the checks on the items, which come with their row numbers."""
+def combine_batches(batches: Iterable[CheckedBatch]) -> Screening:
+    """Gather what was found in single items, and add what only the whole benchmark shows."""
     findings = CheckResults()
-    duplicates = _DuplicateFinder()
-    # How many keys there are for each number of options and position of the correct option.
+    fingerprints = Fingerprints()
     key_counts: Counter[tuple[int, int]] = Counter()
     item_count = 0
-    for row, item in items:
-        item_count += 1
-        for check, detail in checks.faults(item).items():
-            findings.add(row, check, detail)
-        options = sorted(filter(None, map(str.strip, item.options)))
-        duplicates.add(row, item, options)
-        if len(item.gold) == 1 and item.gold[0] < len(options):
-            key_counts[len(options), item.gold[0]] += 1
-    for finding in duplicates.findings():
+    for batch in batches:
+        item_count += batch.items
+        for fault in batch.faults:
+            findings.add(*fault)
+        fingerprints.extend(batch.fingerprints)
+        key_counts.update(batch.key_counts)
+    for finding in _duplicates(fingerprints):
         findings.add(finding.row, finding.check, finding.detail)
     findings.close()
     observed, expected = _count_answer_positions(key_counts)
@@ -63,47 +60,30 @@ def screen_items(items: Iterable[tuple[int, Parts]], checks: ItemChecks) -> Scre
     )
 
 
-class _DuplicateFinder:
-    """Finds items with the same content. It keeps only three numbers for each item."""
+def _duplicates(fingerprints: Fingerprints) -> Iterator[Finding]:
+    """Yield the findings for every group of items that have the same content."""
+    order = np.argsort(fingerprints.contents, kind="stable")
+    sorted_hashes = np.asarray(fingerprints.contents)[order]
+    group_starts = np.flatnonzero(np.r_[True, sorted_hashes[1:] != sorted_hashes[:-1], True])
+    for group in np.flatnonzero(np.diff(group_starts) > 1):
+        copies = order[group_starts[group] : group_starts[group + 1]]
+        yield from _group_findings(fingerprints, copies.tolist())
 
-    def __init__(self) -> None:
-        self._rows = array("q")
-        self._content_hashes = array("q")
-        self._answer_hashes = array("q")
 
-    def add(self, row: int, item: Parts, sorted_options: list[str]) -> None:
-        texts = [text.strip() for text in (*item.texts.values(), *item.contexts.values())]
-        if not any(texts) and not sorted_options:
-            return
-        # The same options in another order make the same item. So answers are compared by the text
-        # of the correct option, and not by the key.
-        answers = [item.options[position] for position in item.gold] or item.answers
-        self._rows.append(row)
-        self._content_hashes.append(hash((*texts, *sorted_options)))
-        self._answer_hashes.append(hash(tuple(map(str.strip, answers))))
-
-    def findings(self) -> Iterator[Finding]:
-        """Yield the findings for every group of items that have the same content."""
-        order = np.argsort(self._content_hashes, kind="stable")
-        sorted_hashes = np.asarray(self._content_hashes)[order]
-        group_starts = np.flatnonzero(np.r_[True, sorted_hashes[1:] != sorted_hashes[:-1], True])
-        for group in np.flatnonzero(np.diff(group_starts) > 1):
-            yield from self._group_findings(order[group_starts[group] : group_starts[group + 1]])
-
-    def _group_findings(self, copies: NDArray[np.intp]) -> Iterator[Finding]:
-        """Flag every copy but the first. If the answers differ, none is safe, so flag them all."""
-        rows = self._rows
-        answers = self._answer_hashes
-        first = copies[0]
-        first_conflict = next((copy for copy in copies if answers[copy] != answers[first]), None)
-        if first_conflict is None:
-            for copy in copies[1:]:
-                yield Finding(rows[copy], "duplicate", f"repeats row {rows[first]}")
-            return
-        for copy in copies:
-            other_copy = first_conflict if answers[copy] == answers[first] else first
-            detail = f"repeats row {rows[other_copy]} with a conflicting answer"
-            yield Finding(rows[copy], "conflicting-duplicate", detail)
+def _group_findings(fingerprints: Fingerprints, copies: list[int]) -> Iterator[Finding]:
+    """Flag every copy but the first. If the answers differ, none is safe, so flag them all."""
+    rows = fingerprints.rows
+    answers = fingerprints.answers
+    first = copies[0]
+    first_conflict = next((copy for copy in copies if answers[copy] != answers[first]), None)
+    if first_conflict is None:
+        for copy in copies[1:]:
+            yield Finding(rows[copy], "duplicate", f"repeats row {rows[first]}")
+        return
+    for copy in copies:
+        other_copy = first_conflict if answers[copy] == answers[first] else first
+        detail = f"repeats row {rows[other_copy]} with a conflicting answer"
+        yield Finding(rows[copy], "conflicting-duplicate", detail)
 
 
 def _count_answer_positions(

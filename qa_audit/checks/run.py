@@ -1,14 +1,18 @@
 """Run the checks on a benchmark's source, for the commands `screen` and `clean`."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import islice
 
-from qa_audit.checks.benchmark import Screening, screen_items
+from qa_audit.checks.batch import check_batch
+from qa_audit.checks.benchmark import Screening, combine_batches
 from qa_audit.checks.item import ItemChecks
+from qa_audit.checks.processes import map_on_every_core
 from qa_audit.checks.scripts import script_code
 from qa_audit.checks.view_spec import view_spec_for_checks
-from qa_audit.model.conditions import Condition
+from qa_audit.model.conditions import Condition, meets_all
 from qa_audit.model.errors import InputError
-from qa_audit.model.fields import lookup
 from qa_audit.model.items import Fields
 from qa_audit.model.notices import note, progress
 from qa_audit.model.parameters import DEFAULT_SEED
@@ -19,7 +23,12 @@ from qa_audit.sampling.draw import draw
 from qa_audit.sampling.where import matching_rows
 from qa_audit.views.kinds import kind_of
 
+KEY_CHECK = "key-not-an-option"
+UNREADABLE_KEYS = "the answer keys could not be read"
 _USUAL_ROW_COUNT = 500
+# About this much text goes to a core at a time.
+_BATCH_CHARACTERS = 500_000
+_MAX_BATCH_ROWS = 1000
 
 
 def screen_source(
@@ -52,7 +61,26 @@ def screen_source(
     if kind.has_written_answer and layout.context and not checks.is_extractive:
         note("Many answers are not quoted from their context, so they are not looked for there.")
     progress(f"Screening {source.place}")
-    return screen_items(_numbered_items(source, conditions, layout), checks)
+    work = partial(check_batch, checks, layout)
+    batch_size = min(
+        _MAX_BATCH_ROWS, 1 + _BATCH_CHARACTERS * len(usual_rows) // len(str(usual_rows))
+    )
+    screening = combine_batches(map_on_every_core(work, _batches(source, conditions, batch_size)))
+    return replace(screening, not_run=_checks_not_run(layout, checks))
+
+
+def _checks_not_run(layout: ViewSpec, checks: ItemChecks) -> dict[str, str]:
+    reasons = {}
+    if layout.keys_unsettled:
+        reasons[KEY_CHECK] = UNREADABLE_KEYS
+    elif not (layout.options and layout.answer):
+        reasons[KEY_CHECK] = "no options with an answer key were found"
+    if not layout.options:
+        reasons["repeated-option"] = "no options were found"
+    if not checks.is_extractive:
+        reason = "the answers are not quoted from a context"
+        reasons |= {"answer-not-in-context": reason, "wrong-offset": reason}
+    return reasons
 
 
 def _require_script_code(name: str) -> str:
@@ -68,7 +96,7 @@ def _require_script_code(name: str) -> str:
 def _draw_usual_rows(source: Source, conditions: Sequence[Condition]) -> list[Fields]:
     """Return random rows from the whole source. Its start may hold only one subject or language."""
     if conditions:
-        row_numbers, _, _ = matching_rows(source.rows(), conditions)
+        row_numbers, _, _ = matching_rows(source, conditions)
     else:
         row_numbers = range(source.count())
     if not row_numbers:
@@ -88,14 +116,16 @@ def _note_checked_columns(layout: ViewSpec, item: Parts) -> None:
     note(f"The items are read as {layout.kind} items, from the columns {', '.join(columns)}.")
 
 
-def _numbered_items(
-    source: Source, conditions: Sequence[Condition], layout: ViewSpec
-) -> Iterator[tuple[int, Parts]]:
-    """Yield the number and the parts of each row that meets the conditions."""
-    kind = kind_of(layout)
-    for row, fields in enumerate(source.rows()):
-        if all(condition.holds(lookup(fields, condition.path), row) for condition in conditions):
-            yield row, kind.parts(_without_nan(fields), layout)
+def _batches(
+    source: Source, conditions: Sequence[Condition], size: int
+) -> Iterator[list[tuple[int, Fields]]]:
+    """Yield the rows that meet the conditions, with their numbers."""
+    rows = (
+        (row, _without_nan(fields))
+        for row, fields in enumerate(source.rows())
+        if meets_all(conditions, fields, row)
+    )
+    return iter(lambda: list(islice(rows, size)), [])
 
 
 def _without_nan(fields: Fields) -> Fields:

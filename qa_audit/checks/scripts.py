@@ -57,7 +57,9 @@ class ScriptCheck:
     def __init__(self, expected_scripts: Collection[str]) -> None:
         self._expected_scripts = set(expected_scripts)
         # Most texts use only characters that were accepted before, and need no closer look.
-        self._accepted_characters: set[str] = set()
+        self._accepted_characters = {" "}
+        self._new_character = re.compile("[^ ]")
+        self._accepted_in_pattern = 1
 
     def fault(self, text: str) -> str | None:
         """Return what is wrong with the text's script, or None if nothing is."""
@@ -65,13 +67,11 @@ class ScriptCheck:
         if (
             not expected_scripts
             or (_LATIN in expected_scripts and text.isascii())
+            or not self._new_character.search(text)
             or self._accepted_characters.issuperset(text)
         ):
             return None
-        for character in set(text):
-            script = _script_of(character)
-            if script is None or script in expected_scripts:
-                self._accepted_characters.add(character)
+        self._accept_characters(text)
         letter_counts = _count_letters(text)
         for script, letter_count in letter_counts.most_common():
             if script not in expected_scripts and _is_large_part(script, letter_counts, text):
@@ -85,6 +85,17 @@ class ScriptCheck:
             if mixed_word:
                 return f"“{shorten(mixed_word[0], 40)}” mixes Latin and Cyrillic letters"
         return None
+
+    def _accept_characters(self, text: str) -> None:
+        accepted = self._accepted_characters
+        for character in set(text):
+            script = _script_of(character)
+            if script is None or script in self._expected_scripts:
+                accepted.add(character)
+        # A pattern searches faster than a set, but is slow to make for thousands of characters.
+        if len(accepted) > 1.01 * self._accepted_in_pattern:
+            self._new_character = re.compile(f"[^{re.escape(''.join(accepted))}]")
+            self._accepted_in_pattern = len(accepted)
 
 
 def _is_large_part(script: str, letter_counts: Counter[str], text: str) -> bool:

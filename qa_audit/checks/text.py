@@ -40,6 +40,8 @@ def repetition(text: str) -> str | None:
     It takes a short probe at regular steps, and looks for the same characters further on. The text
     between the two may be the repeated unit. This works in languages without spaces too.
     """
+    if len(text) < _MANY_REPEATS_LENGTH or not _may_repeat(text):
+        return None
     find = text.find
     for start in range(0, len(text) - _MANY_REPEATS_LENGTH // 2, _PROBE_SPACING):
         next_start = find(text[start : start + _PROBE_LENGTH], start + 1, start + _MAX_UNIT_LENGTH)
@@ -48,6 +50,19 @@ def repetition(text: str) -> str | None:
             if reason:
                 return reason
     return None
+
+
+def _may_repeat(text: str) -> bool:
+    """Rule out most texts with fewer probes.
+
+    In any fault, at least 32 characters in a row come again one unit later. Those hold a whole
+    probe of 12 characters, if a probe is taken every 21.
+    """
+    find = text.find
+    for start in range(0, len(text) - 12, 21):
+        if find(text[start : start + 12], start + 1, start + 12 + _MAX_UNIT_LENGTH) > 0:
+            return True
+    return False
 
 
 def _describe_repeats(text: str, start: int, end: int) -> str | None:

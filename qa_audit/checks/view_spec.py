@@ -63,20 +63,24 @@ def _explain_style(style: KeyStyle) -> str:
 
 
 def _only_likely_style(rows: Sequence[Fields], layout: ViewSpec) -> KeyStyle | None:
-    """Return the key style that can read over half of the keys, if it has no rival.
+    """Return the key style that can read over half of the keys, or else a tenth, without a rival.
 
     This asks less than `settle_keys` does, because bad keys are among the faults to be found.
     Styles that mark the same options in every row are not rivals.
     """
-    style_by_positions = {}
-    for style in layout.possible_key_styles:
-        styled_layout = replace(layout, keys=style)
-        positions = tuple(tuple(gold_positions(row, styled_layout)) for row in rows)
-        readable_count = len(positions) - positions.count(())
-        if readable_count > len(rows) / 2:
-            style_by_positions[positions] = style
-    likely_styles = list(style_by_positions.values())
-    return likely_styles[0] if len(likely_styles) == 1 else None
+    style_by_positions = {
+        tuple(tuple(gold_positions(row, replace(layout, keys=style))) for row in rows): style
+        for style in layout.possible_key_styles
+    }
+    for needed_share in (0.5, 0.1):
+        likely_styles = [
+            style
+            for positions, style in style_by_positions.items()
+            if len(positions) - positions.count(()) > needed_share * len(rows)
+        ]
+        if likely_styles:
+            return likely_styles[0] if len(likely_styles) == 1 else None
+    return None
 
 
 def _other_content_columns(rows: Sequence[Fields], layout: ViewSpec) -> tuple[str, ...]:

@@ -6,7 +6,7 @@ from json import dumps
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Option
+from typer import Argument, Exit, Option
 
 import qa_audit
 from qa_audit.cli import model_results, options
@@ -38,6 +38,14 @@ def screen(
             metavar="N", min=0, help="List at most this many findings for each check, and suspects."
         ),
     ] = 10,
+    fail_on: Annotated[
+        list[str] | None,
+        Option(
+            metavar="CHECK",
+            help="Exit with 1 if this check flags an item or cannot be run. Give any for all "
+            "checks. You can repeat this option.",
+        ),
+    ] = None,
     script: Annotated[
         list[str] | None,
         Option(
@@ -102,7 +110,7 @@ def screen(
     json: Json = False,
 ) -> None:
     """Run automatic checks on every item of a benchmark."""
-    run(
+    result = run(
         lambda: qa_audit.screen(
             source,
             workspace=workspace,
@@ -129,11 +137,14 @@ def screen(
             gold=gold,
             partial=partial,
             save_suspects=save_suspects,
+            fail_on=fail_on or (),
         ),
         lambda result: _show_screen(result, show),
         json,
         _stream_json,
     )
+    if not result.ok:
+        raise Exit(1)
 
 
 def _stream_json(result: "ScreenResult") -> None:
@@ -162,6 +173,8 @@ def _show_screen(result: "ScreenResult", max_per_check: int) -> None:
         "speaker of the language.",
         "dim",
     )
+    for check, reason in result.failed.items():
+        say(f"{result.name} fails the check {check}: {reason}.", "bold red")
 
 
 def _show_counts(result: "ScreenResult") -> None:

@@ -1,12 +1,11 @@
 """The `screen` step: run the automatic checks on a whole benchmark. Findings are never ratings."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from qa_audit.audit.answers import answers_location
-from qa_audit.audit.load import stored_audit
 from qa_audit.audit.sampled_unit import with_sampled_unit
 from qa_audit.audit.source_copy import has_sampled_rows, is_sampled_content
 from qa_audit.audit.sources import (
@@ -16,9 +15,9 @@ from qa_audit.audit.sources import (
     stored_manifest,
     typed_recipe,
 )
-from qa_audit.audit.weights import suspects_weights
 from qa_audit.checks.accuracy import check_accuracy
 from qa_audit.checks.benchmark import Screening
+from qa_audit.checks.gate import check_names, failures
 from qa_audit.checks.run import screen_source
 from qa_audit.model.arguments import as_tuple, check_choice
 from qa_audit.model.errors import InputError
@@ -57,6 +56,7 @@ class ScreenResult(Record):
         findings: Every finding, in the order of the rows.
         signal: What the suspects are ranked by, or None without `results`.
         suspects: Every row that the results say something about, the most suspect first.
+        failed: Why each check in `fail_on` fails, for those that do.
     """
 
     name: str
@@ -70,6 +70,12 @@ class ScreenResult(Record):
     findings: Sequence[Finding]
     signal: str | None = None
     suspects: tuple[Suspect, ...] = ()
+    failed: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def ok(self) -> bool:
+        """Whether the benchmark passes every check in `fail_on`."""
+        return not self.failed
 
     def summary(self) -> dict[str, Any]:
         """Return the same as `to_dict`, but without the findings, which may be millions."""
@@ -108,6 +114,7 @@ def screen(
     gold: str | None = None,
     partial: bool = False,
     save_suspects: str | Path | None = None,
+    fail_on: str | Sequence[str] = (),
 ) -> ScreenResult:
     """Run the automatic checks on every item of a benchmark.
 
@@ -146,6 +153,7 @@ def screen(
         gold: The results' column of right answers.
         partial: Whether to go on even if many items have no result.
         save_suspects: A new CSV file for the ranking, which `sample` takes as `suspects`.
+        fail_on: Names of checks, or "any". If one flags an item, the result's `ok` is False.
 
     Returns:
         The findings, their number for each check, and how well they agree with the audit.
@@ -157,6 +165,7 @@ def screen(
         (36, 0)
     """
     check_choice("--keys", keys, KEY_STYLES)
+    gating_checks = check_names(as_tuple(fail_on))
     run_options = RunOptions(metric, score, filter, as_tuple(models), item, gold)
     request = SignalRequest(as_tuple(results), run_options, as_tuple(tasks), partial, keys)
     _check_signal_flags(request, save_suspects)
@@ -184,6 +193,7 @@ def screen(
     view = settings.benchmarks[benchmark].view if settings and benchmark else None
     screening = screen_source(opened_source, recipe.where, view, keys, as_tuple(scripts))
     result = _result_of(benchmark or default_name(recipe.source or "", root), screening)
+    result = replace(result, failed=failures(screening, gating_checks))
     if request.results:
         result = _with_suspects(result, opened_source, recipe, view, request, save_suspects)
     if not (space and settings and benchmark):
@@ -310,6 +320,10 @@ def _with_accuracy(
     result: ScreenResult, screening: Screening, workspace: Workspace, config: Config
 ) -> ScreenResult:
     """Add each check's precision and recall, if the audit has a consensus on an ordered scale."""
+    # These load pandas, which a screening outside a workspace does not need.
+    from qa_audit.audit.load import stored_audit
+    from qa_audit.audit.weights import suspects_weights
+
     audit = stored_audit(workspace, config, result.name, config.scale)
     items = audit.rated_items()
     consensus_by_row = {

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import lru_cache
 from string import ascii_uppercase
 from typing import Any
 
@@ -28,11 +29,15 @@ def option_texts(fields: Fields, layout: ViewSpec) -> list[str]:
     return [as_text(option) for option in _as_list(options)]
 
 
-def gold_positions(fields: Fields, layout: ViewSpec) -> list[int]:
-    """Return the positions, from 0, that the answer key marks in the style `layout.keys`."""
+def gold_positions(fields: Fields, layout: ViewSpec, texts: list[str] | None = None) -> list[int]:
+    """Return the positions, from 0, that the answer key marks in the style `layout.keys`.
+
+    A caller that has the options' `texts` already can save their being read again.
+    """
     if layout.answer is None:
         return []
-    texts = option_texts(fields, layout)
+    if texts is None:
+        texts = option_texts(fields, layout)
     answer = lookup(fields, layout.answer)
     if _has_scored_options(layout):
         return (
@@ -179,6 +184,7 @@ def _option_names(fields: Fields, layout: ViewSpec, option_count: int) -> list[s
     return letters + [f"#{number}" for number in range(len(letters) + 1, option_count + 1)]
 
 
+@lru_cache(maxsize=1024)
 def _normal_key(key: str) -> str:
     """Return a key in one spelling, so that `(b)` equals `B` and `2.0` equals `2`."""
     number = as_number(key)

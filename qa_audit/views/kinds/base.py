@@ -100,11 +100,12 @@ class Kind(ABC):
         offsets = []
         if layout.answer_start:
             offsets = [parse_offset(start) for start in strings(layout.answer_start, is_list=True)]
+        options = option_texts(fields, layout) if layout.options else []
         return Parts(
             texts=texts,
             contexts={path: " ".join(strings(path)) for path in layout.context},
-            options=option_texts(fields, layout) if layout.options else [],
-            gold=gold_positions(fields, layout) if layout.options and layout.keys else [],
+            options=options,
+            gold=gold_positions(fields, layout, options) if layout.options and layout.keys else [],
             answers=answers,
             offsets=offsets,
             unanswerable=fields.get("is_impossible") in (True, "true", "True", "TRUE"),

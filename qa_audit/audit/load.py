@@ -5,9 +5,9 @@ from dataclasses import dataclass, field, replace
 from qa_audit.audit.corrections import stored_cases
 from qa_audit.audit.guidelines_used import versions_followed
 from qa_audit.model.consensus import RatedItem, latest_decisions
-from qa_audit.model.corrections import Case
+from qa_audit.model.corrections import Case, verified_corrections
 from qa_audit.model.errors import InputError, count, listing
-from qa_audit.model.items import Sample
+from qa_audit.model.items import Sample, digest
 from qa_audit.model.languages import language_key
 from qa_audit.model.log import Entry, current_ratings, items_by_rater, tied_ratings
 from qa_audit.model.notices import warn
@@ -92,6 +92,13 @@ class Audit:
             for key in keys
             if key in by_item
         ]
+
+
+def basis_of_copy(audit: Audit) -> str:
+    """Return a hash of all that decides which items `clean` corrects and removes."""
+    decisions = sorted((item, entry.label) for item, entry in audit.decisions.items())
+    corrections = sorted(proposal.key for proposal in verified_corrections(audit.cases).values())
+    return digest([audit.ratings.digest(), decisions, corrections])[:12]
 
 
 def stored_audits(workspace: Workspace, config: Config, scale: Scale) -> list[Audit]:

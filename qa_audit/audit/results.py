@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from qa_audit.audit.across import overall_of, parallel_results
 from qa_audit.audit.comparison import compare_audits
-from qa_audit.audit.load import Audit, stored_audits
+from qa_audit.audit.load import Audit, basis_of_copy, stored_audits
 from qa_audit.audit.parts import check_fields, parts_of
 from qa_audit.audit.weights import strata_of, suspects_weights
 from qa_audit.model.corrections import verified_corrections
@@ -178,13 +178,6 @@ def _with_signal_quality(result: BenchmarkResult, audit: Audit) -> BenchmarkResu
         result = replace(result, alpha=replace(result.alpha, note=note))
     quality = signal_quality(audit.signal or "", audit.ratings, strata_of(audit))
     return replace(result, suspects=quality)
-
-
-def basis_of_copy(audit: Audit) -> str:
-    """Return a hash of all that decides which items `clean` corrects and removes."""
-    decisions = sorted((item, entry.label) for item, entry in audit.decisions.items())
-    corrections = sorted(proposal.key for proposal in verified_corrections(audit.cases).values())
-    return digest([audit.ratings.digest(), decisions, corrections])[:12]
 
 
 def _strata(audit: Audit) -> list[tuple[int, set[str]]]:

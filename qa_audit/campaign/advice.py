@@ -1,7 +1,7 @@
 """Choosing the next command to run."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from qa_audit.campaign.language_teams import (
@@ -21,7 +21,6 @@ from qa_audit.campaign.server.local import (
 )
 from qa_audit.campaign.team import push_states
 from qa_audit.model.errors import command_line, count, listing
-from qa_audit.model.outcomes.results import Results
 from qa_audit.model.parameters import Parameters
 from qa_audit.workspace.config import Config
 from qa_audit.workspace.paths import CONFIG, Workspace
@@ -135,22 +134,22 @@ def advice_to_score_again(parameters: Parameters) -> Advice:
 
 
 def advice_to_review(
-    config: Config, results: Results, benchmarks: Sequence[BenchmarkProgress]
+    config: Config, disputed: Mapping[str, int], benchmarks: Sequence[BenchmarkProgress]
 ) -> Advice | None:
-    disputed = [row for row in results.benchmarks if row.sampled and row.consensus.unresolved]
+    """`disputed` has the number of items without a consensus, for each benchmark that has any."""
     if not disputed:
         return None
     words = ["qa-audit", "review"]
-    for row in disputed:
-        if config.needs_own_adjudicator(row.name) and not config.adjudicator_of(row.name):
-            words += [row.name, "--adjudicator", "EMAIL"]
+    for name in disputed:
+        if config.needs_own_adjudicator(name) and not config.adjudicator_of(name):
+            words += [name, "--adjudicator", "EMAIL"]
             break
     states = [benchmark.state for benchmark in benchmarks]
     if any(state.in_workbooks for state in states) and not any(state.raters for state in states):
-        if "--adjudicator" not in words and not config.adjudicator_of(disputed[0].name):
+        if "--adjudicator" not in words and not config.adjudicator_of(next(iter(disputed))):
             words += ["--adjudicator", "EMAIL"]
         words = [*("NAME" if word == "EMAIL" else word for word in words), "--sheets"]
-    unresolved = sum(row.consensus.unresolved for row in disputed)
+    unresolved = sum(disputed.values())
     return Advice(
         command_line(words),
         f"There is no consensus on {count(unresolved, 'item')}. To finish without a review, run "

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from qa_audit.audit.load import Audit
-from qa_audit.audit.results import basis_of_copy
+from qa_audit.audit.load import Audit, basis_of_copy
 from qa_audit.audit.weights import strata_of
 from qa_audit.model.items import Sample
 from qa_audit.model.outcomes.estimate import Estimate

@@ -48,32 +48,59 @@ def _show_export(result: "ExportResult") -> None:
     say(result.signature, "dim")
 
 
-def verify(workspace: WorkspaceDir = None, json: Json = False) -> None:
+def verify(
+    sources: Annotated[
+        bool,
+        Option("--sources", help="Also fail if a benchmark has changed since it was sampled."),
+    ] = False,
+    workspace: WorkspaceDir = None,
+    json: Json = False,
+) -> None:
     """Check that the stored ratings give the files in analysis/, and fail if they do not."""
-    result = run(lambda: qa_audit.verify(workspace=workspace), _show_verify, json)
+    result = run(lambda: qa_audit.verify(sources=sources, workspace=workspace), _show_verify, json)
     if not result.ok:
         raise Exit(1)
 
 
 def _show_verify(result: "VerifyResult") -> None:
+    from qa_audit.steps.verify import DELETED, SOURCE_OF
+
     if result.ok:
-        files = count(len(result.files), "file")
-        say(f"Checked {files}. The stored ratings give the numbers in analysis/.")
-        say(result.signature, "dim")
+        if result.sources:
+            say(f"Checked {count(len(result.sources), 'source')}. Nothing has changed there.")
+        if result.files:
+            files = count(len(result.files), "file")
+            say(f"Checked {files}. The stored ratings give the numbers in analysis/.")
+            say(result.signature, "dim")
         return
-    for difference in result.differences[:_MAX_DIFFERENCES_SHOWN]:
-        say(
-            f"{difference.file}, {difference.place}: stored {difference.stored}, "
-            f"recomputed {difference.computed}"
-        )
-    summary = f"Found {count(len(result.differences), 'difference')}."
-    if len(result.differences) > _MAX_DIFFERENCES_SHOWN:
+    lines = []
+    advice = {}
+    for difference in result.differences:
+        where = f"{difference.file}, {difference.place}"
+        if difference.place.startswith(SOURCE_OF):
+            lines.append(f"{where}: expected {difference.stored}, but found {difference.computed}")
+            advice["source"] = (
+                "The audit does not describe a source that has changed. Restore the source, or "
+                "audit the new version under another name with `qa-audit sample FILE --name NAME`."
+            )
+        elif (difference.place, difference.stored) == ("the file", DELETED):
+            lines.append(f"{difference.file} was exported, but is missing.")
+            advice["deleted"] = (
+                "Run `qa-audit export` to write the missing files again. If you do not want one, "
+                "delete its line in analysis/contents.txt."
+            )
+        else:
+            lines.append(f"{where}: stored {difference.stored}, recomputed {difference.computed}")
+            advice["changed"] = (
+                "If you meant to change the ratings, run `qa-audit export` to update the files. If "
+                "not, restore the changed files from git."
+            )
+    say("\n".join(lines[:_MAX_DIFFERENCES_SHOWN]))
+    summary = f"Found {count(len(lines), 'difference')}."
+    if len(lines) > _MAX_DIFFERENCES_SHOWN:
         summary += " Add --json to see them all."
     say(summary, "bold red")
-    say(
-        "If you meant to change the ratings, run `qa-audit export` to update the files. If not, "
-        "restore the changed files from git."
-    )
+    say("\n".join(advice.values()))
 
 
 def card(benchmarks: Benchmarks = None, workspace: WorkspaceDir = None, json: Json = False) -> None:

@@ -17,6 +17,7 @@ from typing import Any, NamedTuple
 from qa_audit.model.errors import InputError, shorten
 from qa_audit.model.fields import as_text
 from qa_audit.readers.tables.workbook import sheets
+from qa_audit.workspace.contents import CONTENTS, RESULTS
 from qa_audit.workspace.paths import Workspace
 
 # A hash has exactly twelve digits. In a PNG a checksum follows, which may look like more digits.
@@ -31,7 +32,7 @@ _ROUNDING_TOLERANCE = 2e-7
 # A number, a word or a single mark.
 _TOKEN = re.compile(r"-?\d+(?:\.\d+)?(?:e-?\d+)?|\w+|\S")
 # Figures are not drawn for a comparison, since their bytes depend on the installed fonts.
-_HTML_FIGURE = re.compile(r"<figure>.*?</figure>")
+_HTML_FIGURE = re.compile(r"<figure>.*?</figure>", re.DOTALL)
 
 
 class Mismatch(NamedTuple):
@@ -56,7 +57,7 @@ def without_release(signature: str) -> str:
 def signed_files(workspace: Workspace) -> Iterator[tuple[str, str]]:
     """Yield the name and the signature of each exported file in analysis/."""
     for path in sorted(workspace.analysis.rglob("*")):
-        if path.is_file() and path.name != "results.json":
+        if path.is_file() and path.name not in (RESULTS, CONTENTS):
             signature = _read_signature(path)
             if signature:
                 yield path.relative_to(workspace.analysis).as_posix(), signature
@@ -108,7 +109,7 @@ def _object_mismatches(
 ) -> Iterator[Mismatch]:
     for key, value in stored.items():
         # The note at the top level is the user's, so it is compared.
-        if key in ("note", "conclusion") and place:
+        if key in ("note", "conclusion", "explanation") and place:
             continue
         if key == "signature":
             yield from json_mismatches(
@@ -159,8 +160,12 @@ def first_file_mismatch(path: Path, computed_content: bytes | None) -> Mismatch 
     """
     if not computed_content:
         return Mismatch("the file", "present", "absent")
-    read_tokens = _workbook_tokens if path.suffix == ".xlsx" else _text_tokens
-    pairs = zip_longest(read_tokens(path.read_bytes()), read_tokens(computed_content))
+    stored_content = path.read_bytes()
+    if path.suffix == ".xlsx":
+        pairs = zip_longest(_workbook_tokens(stored_content), _workbook_tokens(computed_content))
+    else:
+        stored_lines, computed_lines = _unequal_lines(stored_content, computed_content)
+        pairs = zip_longest(_text_tokens(stored_lines), _text_tokens(computed_lines))
     for stored, computed in pairs:
         if stored is None:
             return Mismatch(computed.place, "nothing", computed.text)
@@ -195,8 +200,27 @@ def _workbook_tokens(content: bytes) -> Iterator[_Token]:
             yield _Token("the whole file", "unreadable")
 
 
-def _text_tokens(content: bytes) -> Iterator[_Token]:
-    text = _HTML_FIGURE.sub("", content.decode(errors="replace"))
-    for line_number, line in enumerate(text.splitlines(), 1):
+def _unequal_lines(*contents: bytes) -> list[list[tuple[int, str]]]:
+    """Return each text's numbered lines, without those that are the same in both.
+
+    A report may have millions of words, which would take long to compare one by one.
+    """
+
+    def only_line_ends(figure: re.Match[str]) -> str:
+        return "\n" * figure[0].count("\n")
+
+    texts = (_HTML_FIGURE.sub(only_line_ends, each.decode(errors="replace")) for each in contents)
+    first, second = (
+        [(number, line) for number, line in enumerate(text.splitlines(), 1) if line.strip()]
+        for text in texts
+    )
+    if len(first) != len(second):
+        return [first, second]
+    pairs = [pair for pair in zip(first, second, strict=True) if pair[0][1] != pair[1][1]]
+    return [[pair[side] for pair in pairs] for side in (0, 1)]
+
+
+def _text_tokens(lines: Sequence[tuple[int, str]]) -> Iterator[_Token]:
+    for line_number, line in lines:
         place = f"line {line_number}"
         yield from (_Token(place, word) for word in _TOKEN.findall(line))

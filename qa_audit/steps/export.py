@@ -17,6 +17,7 @@ from qa_audit.publishing.paper import people_of
 from qa_audit.report.anonymous import assign_pseudonyms, pseudonyms_by_name
 from qa_audit.workspace.analysis import results_path, write_results
 from qa_audit.workspace.config import read_config
+from qa_audit.workspace.contents import RESULTS, Contents
 from qa_audit.workspace.paths import Workspace
 from qa_audit.workspace.storage import write_bytes
 
@@ -85,7 +86,12 @@ def export(
                 note("There were no results yet, so the ratings were scored first.")
         progress("Writing tables and figures")
         files = export_files(space, config, results, audits, coverage, chosen_formats)
-        written_names = _write_files(space, files)
+        written_names, dropped_names = _write_files(space, files)
+        contents = Contents(space)
+        if set(chosen_formats) == set(FORMATS):
+            dropped_names += contents.missing_files
+        listed_names = [*written_names, RESULTS] if results else written_names
+        contents.record_export(listed_names, dropped_names, signatures[0])
         stale_names = stale_files(dict(signed_files(space)), signatures)
         if stale_names and set(chosen_formats) == set(FORMATS):
             warn(
@@ -114,13 +120,15 @@ def _check_formats(formats: str | Sequence[str]) -> Sequence[str]:
     return names or FORMATS
 
 
-def _write_files(workspace: Workspace, files: Iterable[ExportFile]) -> list[str]:
-    """Write the files, delete those that do not apply, and return the names that were written."""
+def _write_files(workspace: Workspace, files: Iterable[ExportFile]) -> tuple[list[str], list[str]]:
+    """Write the files, and delete those that do not apply. Return the names of both kinds."""
     written_names = []
+    deleted_names = []
     for name, content in files:
         if content is None:
             (workspace.analysis / name).unlink(missing_ok=True)
+            deleted_names.append(name)
         else:
             write_bytes(workspace.analysis / name, content)
             written_names.append(name)
-    return written_names
+    return written_names, deleted_names

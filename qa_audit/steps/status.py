@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 from statistics import median
+from typing import TYPE_CHECKING, Any
 
-from qa_audit.audit.load import stored_audit
-from qa_audit.audit.results import basis_of_copy, score_workspace
+from qa_audit.audit.load import basis_of_copy, stored_audit
 from qa_audit.campaign.advice import (
     Advice,
     advice_during_labelling,
@@ -28,17 +28,21 @@ from qa_audit.campaign.team import current_team, people_on_server
 from qa_audit.model.corrections import verified_corrections
 from qa_audit.model.errors import AuditError, InputError, command_line
 from qa_audit.model.log import SET_ASIDE
-from qa_audit.model.notices import warn
+from qa_audit.model.notices import silenced, warn
 from qa_audit.model.outcomes.record import Record
-from qa_audit.publishing.differences import signed_files
-from qa_audit.steps.verify import verify
+from qa_audit.model.parameters import Parameters
+from qa_audit.publishing.differences import signed_files, stale_files, without_release
 from qa_audit.tasks.verdict import VERDICT
 from qa_audit.workspace.analysis import stored_results
 from qa_audit.workspace.config import Config, read_config
+from qa_audit.workspace.contents import RESULTS, Contents
 from qa_audit.workspace.paths import Workspace
 from qa_audit.workspace.projects import read_push_state
 from qa_audit.workspace.roster import Roster
 from qa_audit.workspace.selection import chosen_benchmarks
+
+if TYPE_CHECKING:
+    from qa_audit.steps.verify import VerifyResult
 
 
 @dataclass(frozen=True)
@@ -233,12 +237,42 @@ def _advice_after_labelling(
             "The pilot is finished. Revise the guidelines and their translations where the raters "
             "disagreed, and then draw the main sample.",
         )
-    verification = verify(workspace=workspace.root)
-    if any(difference.file == "results.json" for difference in verification.differences):
+    contents = Contents(workspace)
+    signatures = dict(signed_files(workspace))
+    signature = str(stored[0]["signature"])
+    if not contents.has_current_results and _results_have_changed(workspace, config, *stored):
         return advice_to_score_again(stored[1])
-    if verification.ok and any(signed_files(workspace)):
+    # A catalogue's files have a signature of their own.
+    audit_files = {name: each for name, each in signatures.items() if "|metric:" in each}
+    may_be_current = signatures and not stale_files(audit_files, [signature])
+    if may_be_current and (contents.has_current_exports or _verify(workspace).ok):
         return Advice(None, "The audit is finished, and analysis/ is up to date.")
-    results, _ = score_workspace(workspace, config, stored[1])
-    return advice_to_review(config, results, benchmarks) or Advice(
+    unresolved = {
+        row["name"]: row["consensus"]["unresolved"]
+        for row in stored[0]["benchmarks"]
+        if row["sampled"] and row["consensus"]["unresolved"]
+    }
+    return advice_to_review(config, unresolved, benchmarks) or Advice(
         "qa-audit export", "The results are ready."
     )
+
+
+def _results_have_changed(
+    workspace: Workspace, config: Config, stored: dict[str, Any], parameters: Parameters
+) -> bool:
+    from qa_audit.audit.results import scale_for, signature_of
+
+    scale = scale_for(config, parameters)
+    with silenced():
+        audits = [stored_audit(workspace, config, name, scale) for name in config.main_benchmarks]
+    signature = signature_of(audits, parameters)
+    if without_release(signature) != without_release(str(stored["signature"])):
+        return True
+    return any(difference.file == RESULTS for difference in _verify(workspace).differences)
+
+
+def _verify(workspace: Workspace) -> "VerifyResult":
+    """Compute everything again. That is slow, so it is left for when the checksums differ."""
+    from qa_audit.steps.verify import verify
+
+    return verify(workspace=workspace.root)

@@ -7,6 +7,7 @@ from typing import Any
 
 from qa_audit.audit.load import Audit
 from qa_audit.audit.results import current_results
+from qa_audit.audit.source_check import check_sources
 from qa_audit.catalogue.build import stored_coverage
 from qa_audit.model.errors import InputError
 from qa_audit.model.notices import note
@@ -26,7 +27,12 @@ from qa_audit.publishing.outputs import export_files
 from qa_audit.publishing.paper import FIGURE_FILES
 from qa_audit.workspace.analysis import results_path, stored_results
 from qa_audit.workspace.config import Config, read_config
+from qa_audit.workspace.contents import CONTENTS, Contents
 from qa_audit.workspace.paths import Workspace
+
+# The `place` of a changed source starts with this, and a deleted file is `stored` as this.
+SOURCE_OF = "the source of "
+DELETED = "absent"
 
 
 @dataclass(frozen=True)
@@ -47,15 +53,19 @@ class VerifyResult(Record):
     signature: str
     files: tuple[str, ...]
     differences: tuple[Difference, ...]
+    # The benchmarks' sources that were checked.
+    sources: tuple[str, ...] = ()
 
 
-def verify(*, workspace: str | Path | None = None) -> VerifyResult:
+def verify(*, sources: bool = False, workspace: str | Path | None = None) -> VerifyResult:
     """Compute the results again, and compare them with results.json and the exported files.
 
     Nothing is written. Figures, and files that another release of qa-audit exported, are checked
     by their signatures only.
 
     Args:
+        sources: Also check that each benchmark's source is still what was sampled. This works
+            before there are any results, too.
         workspace: The workspace's folder. By default, it is found from the current folder.
 
     Returns:
@@ -69,6 +79,28 @@ def verify(*, workspace: str | Path | None = None) -> VerifyResult:
     """
     space = Workspace.open(workspace)
     config = read_config(space)
+    if not sources:
+        return _verify_analysis(space, config)
+    checked = list(check_sources(space, config))
+    if results_path(space).exists() or not checked or Contents(space).missing_files:
+        result = _verify_analysis(space, config)
+    else:
+        note("There are no results yet, so only the sources are checked.")
+        result = VerifyResult(ok=True, signature="", files=(), differences=())
+    changes = tuple(
+        Difference(each.location, f"{SOURCE_OF}{each.benchmark}", "what was sampled", each.change)
+        for each in checked
+        if each.change
+    )
+    return replace(
+        result,
+        ok=result.ok and not changes,
+        differences=changes + result.differences,
+        sources=tuple(dict.fromkeys(each.location for each in checked)),
+    )
+
+
+def _verify_analysis(space: Workspace, config: Config) -> VerifyResult:
     stored = stored_results(space)
     results, audits = current_results(space, config) if stored or config.benchmarks else (None, [])
     verification = _compare_files(space, config, stored, results, audits)
@@ -95,7 +127,11 @@ def _compare_files(
 ) -> VerifyResult:
     coverage = stored_coverage(space, config, results)
     signature_by_file = dict(signed_files(space))
+    missing_names = Contents(space).missing_files
+    differences = [Difference(name, "the file", DELETED, "present") for name in missing_names]
     if not stored and not (coverage and signature_by_file):
+        if differences:
+            return VerifyResult(ok=False, signature="", files=(), differences=tuple(differences))
         raise InputError(
             "There are no results to verify.",
             place=results_path(space),
@@ -108,12 +144,15 @@ def _compare_files(
     stored_signatures = [str(stored[0]["signature"])] if stored else signature_by_file.values()
     same_release = set(map(release_of, stored_signatures)) == {release_of(signatures[0])}
 
-    checked_names = set()
-    differences: list[Difference] = []
+    checked_names = {CONTENTS} if (space.analysis / CONTENTS).is_file() else set()
     if stored and results:
         checked_names.add("results.json")
         differences += _results_differences(stored[0], results.to_dict(), same_release)
-    figure_names = {name for name in FIGURE_FILES if (space.analysis / name).is_file()}
+    figure_names = {
+        name
+        for name in (*FIGURE_FILES, *signature_by_file)
+        if name.startswith("figures/") and (space.analysis / name).is_file()
+    }
     wrong_signatures = _signature_differences(signature_by_file, figure_names, signatures)
     differences += wrong_signatures
 

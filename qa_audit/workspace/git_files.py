@@ -19,6 +19,7 @@ _ATTRIBUTES = {
     "/analysis/**": "-text",
     # No merge of two results is right, but this one does not stop git. `score` writes it again.
     "/analysis/results.json": "merge=union",
+    "/analysis/contents.txt": "merge=union",
 }
 _CONFLICT_MARKER = re.compile(rb"^(<{7}|>{7}|\|{7})( |\r?$)|^={7}\r?$", re.MULTILINE)
 # In text that people write, a line of equals signs may underline a heading.
@@ -29,6 +30,7 @@ _COMMAND_THAT_WRITES = {
     "cleaned.json": "clean",
     "model-scores.json": "impact",
     ".catalogue.json": "coverage",
+    ".raters.json": "export",
     "projects.json": "push",
     ".translations.json": "push",
 }

@@ -34,6 +34,10 @@ def show_results(results: Results, *, details: bool = False) -> None:
         _show_scores(replace(results, benchmarks=scored), details=details)
     say(f"\n{results.note}" if results.note else "")
     say(results.signature, "dim")
+    if results.requirements:
+        say()
+    for requirement in results.requirements:
+        say(requirement.explanation, "" if requirement.met else "bold red")
 
 
 def show_comparison(comparison: Comparison) -> None:

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Option
+from typer import Argument, Exit, Option
 
 import qa_audit
 from qa_audit.cli import options
@@ -67,6 +67,14 @@ def score(
     overall: Annotated[
         bool, Option("--overall", help="Add a row with the mean over all the benchmarks.")
     ] = False,
+    require: Annotated[
+        list[str] | None,
+        Option(
+            metavar="CONDITION",
+            help="Exit with 1 unless every benchmark meets this at the cautious end of its "
+            "interval, as in 'OK>=90%' or 'alpha>=0.667'. You can repeat it.",
+        ),
+    ] = None,
     details: Annotated[
         bool,
         Option("--details", help="Also show alpha for each label, the raters and the error types."),
@@ -92,7 +100,7 @@ def score(
     json: Json = False,
 ) -> None:
     """Compute Krippendorff's alpha and the share of each label."""
-    run(
+    results = run(
         lambda: qa_audit.score(
             files or (),
             workspace=workspace,
@@ -104,6 +112,7 @@ def score(
             paper=paper,
             by=by or (),
             overall=overall,
+            require=require or (),
             sheet=sheet or (),
             layout=layout,
             item=item or (),
@@ -124,6 +133,8 @@ def score(
         lambda results: show_results(results, details=details),
         json,
     )
+    if not results.ok:
+        raise Exit(1)
 
 
 def compare(

@@ -8,6 +8,7 @@ import pandas as pd
 
 from qa_audit.audit.load import Audit
 from qa_audit.audit.parts import check_fields
+from qa_audit.audit.requirements import Requirement, check_requirements
 from qa_audit.audit.results import default_metric, results_of, score_workspace
 from qa_audit.model.arguments import as_tuple
 from qa_audit.model.errors import InputError
@@ -18,6 +19,7 @@ from qa_audit.readers.ratings.flags import RatingsFlags, read_options
 from qa_audit.readers.ratings.read import read_ratings
 from qa_audit.workspace.analysis import write_results
 from qa_audit.workspace.config import read_config
+from qa_audit.workspace.contents import Contents
 from qa_audit.workspace.paths import Workspace
 
 _PAPER_METRIC = "ordinal-gwet"
@@ -36,6 +38,7 @@ def score(
     paper: bool = False,
     by: str | Sequence[str] = (),
     overall: bool = False,
+    require: str | Sequence[str] = (),
     sheet: str | Sequence[str] = (),
     layout: str | None = None,
     item: str | Sequence[str] = (),
@@ -71,6 +74,8 @@ def score(
         paper: Whether to use the original study's method: metric "ordinal-gwet", ci "analytic".
         by: Fields of the items, such as "subject". Each value gets results of its own.
         overall: Whether to add the mean over all the benchmarks.
+        require: Conditions such as "OK>=90%" or "alpha>=0.667". Every benchmark must meet them at
+            the cautious end of its interval, or the result's `ok` is False.
         sheet: The sheets of a workbook to read, as names or as patterns such as "arc*".
         layout: "wide", "long", "counts" or "raters-in-rows". By default the table shows it.
         item: The column, or the columns, that identify an item.
@@ -121,6 +126,7 @@ def score(
         header=header,
         skip_rows=skip_rows,
     )
+    requirements = [Requirement.parse(text) for text in as_tuple(require)]
     if paper:
         _check_agrees_with_paper("--metric", metric, _PAPER_METRIC)
         _check_agrees_with_paper("--ci", ci, _PAPER_CI)
@@ -147,7 +153,7 @@ def score(
         )
         audits = [Audit(table) for table in read_ratings(sources, options)]
         check_fields(audits, parameters.by)
-        return results_of(audits, parameters)
+        return _with_requirements(results_of(audits, parameters), requirements)
 
     if flags.any_given:
         raise InputError(
@@ -158,12 +164,18 @@ def score(
     with space.locked():
         results, _ = score_workspace(space, config, parameters)
         write_results(space, results)
+        Contents(space).record_score()
         if results.pilots:
             # The report's libraries take a while to load, and most workspaces have no pilot.
             from qa_audit.publishing.pilots import write_pilot_reports
 
             write_pilot_reports(space, config, results)
-    return results
+    return _with_requirements(results, requirements)
+
+
+def _with_requirements(results: Results, requirements: Sequence[Requirement]) -> Results:
+    checked = tuple(check_requirements(requirements, results.benchmarks))
+    return replace(results, requirements=checked)
 
 
 def _check_agrees_with_paper(flag: str, value: str | None, paper_value: str) -> None:

@@ -7,6 +7,7 @@ from qa_audit.model.outcomes.estimate import Estimate
 from qa_audit.model.outcomes.impact import Impact
 from qa_audit.model.outcomes.record import Record
 from qa_audit.model.outcomes.release import Release
+from qa_audit.model.outcomes.requirement import CheckedRequirement
 from qa_audit.model.parameters import Parameters
 from qa_audit.model.suspects import SignalQuality
 
@@ -260,3 +261,10 @@ class Results(Record):
     parallel: tuple[ParallelResult, ...] = ()
     # Pilots have no part in anything above, nor in any exported table or figure.
     pilots: tuple[BenchmarkResult, ...] = ()
+    # How each benchmark fares by each condition of --require. This is never stored.
+    requirements: tuple[CheckedRequirement, ...] = ()
+
+    @property
+    def ok(self) -> bool:
+        """Whether every requirement is met."""
+        return all(requirement.met for requirement in self.requirements)

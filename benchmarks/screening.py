@@ -1,4 +1,4 @@
-"""`screen`: its time and memory beside pandas, and its accuracy against the study's labels.
+"""`screen`: its time and memory beside its peers, and its accuracy against the study's labels.
 
 python benchmarks/screening.py size [--rows 1000000]    (needs about 1 GB of free disk)
 python benchmarks/screening.py accuracy STUDY_FOLDER
@@ -11,7 +11,7 @@ from collections import Counter
 from pathlib import Path
 
 from large_benchmarks import MAKE
-from timing import QA_AUDIT, cost, script
+from timing import QA_AUDIT, cost, cost_with_helpers, release, script
 
 # Three of the checks, as one would write them with the whole file in memory.
 PEER = """
@@ -31,22 +31,21 @@ with open(sys.argv[1], "w") as file:
         item["answer"] = "ABC"[n % 3]
         print(json.dumps(item), file=file)
 """
-# The findings go to a file, so that this process does not hold them.
-TO_FILE = """
-import subprocess, sys
-subprocess.run(sys.argv[2:], stdout=open(sys.argv[1], "w"), check=True)
-"""
 
 
 def size(most: int) -> None:
-    print("file              rows  qa-audit s    MB  pandas s     MB")
-    cases = [("large.jsonl", most // 10), ("large.jsonl", most // 2), ("large.jsonl", most)]
+    print("file              rows  qa-audit s    MB  release 0.1 s    MB  pandas s     MB")
+    cases = [("large.jsonl", most // 10), ("large.jsonl", most)]
     for name, rows in [*cases, ("large.parquet", most), ("broken.jsonl", most)]:
-        with tempfile.TemporaryDirectory() as folder:
+        with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryDirectory() as old_code:
             path, sound = Path(folder, name), name.startswith("large")
             cost(script(MAKE if sound else BROKEN, path, rows))
-            ours = cost(script(TO_FILE, "found.json", *QA_AUDIT, "screen", path, "--json"), folder)
+            ours, old = (
+                cost_with_helpers([*program, "screen", str(path), "--json"], folder)
+                for program in (QA_AUDIT, release(old_code))
+            )
             line = f"{name:13}{rows:9,}{ours.seconds:12.1f}{ours.megabytes:6.0f}"
+            line += f"{old.seconds:15.1f}{old.megabytes:6.0f}"
             if sound:
                 peer = cost(script(PEER, path))
                 line += f"{peer.seconds:10.1f}{peer.megabytes:7.0f}"

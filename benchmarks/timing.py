@@ -1,14 +1,20 @@
 """Time and peak memory of whole processes, ours and a peer's in turn."""
 
+import compileall
 import os
 import subprocess
 import sys
 import tempfile
 import time
+from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 from statistics import median
 
+import psutil
+
 QA_AUDIT = [sys.executable, "-m", "qa_audit"]
+REPOSITORY = Path(__file__).parents[1]
 
 
 @dataclass(frozen=True)
@@ -42,3 +48,31 @@ def side_by_side(commands: list[list[str]], runs: int, cwd: str | None = None) -
 
 def script(code: str, *arguments: object) -> list[str]:
     return [sys.executable, "-c", code, *map(str, arguments)]
+
+
+def release(folder: str, commit: str = "ab31c14") -> list[str]:
+    """Unpack an earlier commit, by default release 0.1, and return the command that runs it."""
+    archive = subprocess.run(
+        ["git", "archive", commit, "qa_audit"], cwd=REPOSITORY, capture_output=True, check=True
+    )
+    subprocess.run(["tar", "x", "-C", folder], input=archive.stdout, check=True)
+    compileall.compile_dir(folder, quiet=1)
+    return ["env", f"PYTHONPATH={folder}", sys.executable, "-P", "-m", "qa_audit"]
+
+
+def cost_with_helpers(command: list[str], cwd: str | None = None) -> Cost:
+    """As `cost`, but the memory is that of all the command's processes together.
+
+    It is the highest sum of their proportional set sizes, which are read twice a second.
+    """
+    started = time.perf_counter()
+    process = psutil.Popen(command, cwd=cwd, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    peak = 0
+    while True:
+        with suppress(psutil.Error):
+            family = [process, *process.children(recursive=True)]
+            peak = max(peak, sum(member.memory_full_info().pss for member in family))
+        with suppress(psutil.TimeoutExpired):
+            if process.wait(0.5):
+                raise SystemExit(f"{command} failed.")
+            return Cost(time.perf_counter() - started, peak / 1e6, "")

@@ -27,8 +27,8 @@ class NumberFormat:
         return f"[{self.number(estimate.low)}, {self.number(estimate.high)}]"
 
     def estimate(self, estimate: Estimate) -> str:
-        """Write the value, followed by its interval if it has one."""
-        if estimate.low is None:
+        """Write the value, followed by its interval unless it has none or is known exactly."""
+        if estimate.low is None or (estimate.low == estimate.high and not self.digits):
             return self.number(estimate.value)
         return f"{self.number(estimate.value)} {self.interval(estimate)}"
 

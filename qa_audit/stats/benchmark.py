@@ -1,6 +1,7 @@
 """Computes every statistic that is reported about one benchmark's ratings."""
 
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 
 from qa_audit.model.errors import InputError
 from qa_audit.model.outcomes.results import BenchmarkResult
@@ -9,7 +10,8 @@ from qa_audit.model.ratings import Ratings
 from qa_audit.stats.agreement import estimate_alpha, raw_agreement
 from qa_audit.stats.coefficients import other_coefficients
 from qa_audit.stats.distances import Metric
-from qa_audit.stats.findings import count_consensus, summarise_flaws
+from qa_audit.stats.findings import consensus_labels, count_consensus, summarise_flaws
+from qa_audit.stats.item_count import count_in_benchmark
 from qa_audit.stats.patterns import ItemVectors, Patterns
 from qa_audit.stats.proportions import label_proportions
 from qa_audit.stats.raters import rater_results
@@ -64,6 +66,12 @@ def score_benchmark(
             favours_suspects=favours_suspects,
             error_weights=error_weights,
         )
+    if findings and population:
+        is_worst = consensus_labels(ratings, counts, decisions or {}) == 0
+        parts = [(size, is_worst[ratings.items.isin(items)]) for size, items in strata]
+        tallies = [(size, len(each), int(each.sum())) for size, each in parts or [(1, is_worst)]]
+        worst_items = count_in_benchmark(tallies, population, favours_suspects=favours_suspects)
+        findings = replace(findings, worst_items=worst_items)
     by_rater = rater_results(ratings, item_vectors, metric)
     if favours_suspects:
         by_rater = with_weighted_proportions(by_rater, ratings, strata)

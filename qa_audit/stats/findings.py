@@ -91,19 +91,25 @@ def majority_labels(counts: Codes) -> Codes:
     return np.where(has_majority, counts.argmax(axis=1), NO_MAJORITY)
 
 
+def consensus_labels(ratings: Ratings, counts: Codes, decisions: Mapping[str, str | None]) -> Codes:
+    """Return the index of each item's adjudicated label, or else that of `majority_labels`."""
+    consensus = majority_labels(counts)
+    for item, label in decisions.items():
+        if item in ratings.items:
+            consensus[ratings.items.get_loc(item)] = ratings.scale.labels.index(label or "")
+    return consensus
+
+
 def count_consensus(
     ratings: Ratings, counts: Codes, decisions: Mapping[str, str | None]
 ) -> Consensus:
-    """Count the items by their consensus: the adjudicated label, or else the majority's."""
+    """Count the items by their consensus."""
     labels = ratings.scale.labels
-    consensus = majority_labels(counts)
-    adjudicated = [item for item in decisions if item in ratings.items]
-    for item in adjudicated:
-        consensus[ratings.items.get_loc(item)] = labels.index(decisions[item] or "")
+    consensus = consensus_labels(ratings, counts, decisions)
     is_resolved = consensus != NO_MAJORITY
     totals = np.bincount(consensus[is_resolved], minlength=len(labels))
     return Consensus(
         counts=dict(zip(labels, map(int, totals), strict=True)),
         unresolved=int((~is_resolved).sum()),
-        adjudicated=len(adjudicated),
+        adjudicated=sum(item in ratings.items for item in decisions),
     )

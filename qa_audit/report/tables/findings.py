@@ -120,16 +120,27 @@ def worst_items_table(results: Results) -> Table:
     columns: list[Column[_FindingsRow]] = [
         _FINDINGS_BENCHMARK_COLUMN,
         number_column("Total", "total", WHOLE, lambda row: row.benchmark.population),
-        estimate_column(
-            f"{worst_label} %", "share", PERCENT, lambda row: row.benchmark.proportions[worst_label]
+        number_column("Rated", "rated", WHOLE, lambda row: row.benchmark.items),
+        number_column(
+            f"Found {worst_label}",
+            "found",
+            WHOLE,
+            lambda row: row.benchmark.consensus.counts[worst_label],
+        ),
+        replace(
+            estimate_column(
+                "", "share", PERCENT, lambda row: row.benchmark.proportions[worst_label]
+            ),
+            title=None,
         ),
         estimate_column(
-            f"{worst_label} items", "items", WHOLE, lambda row: row.findings.estimated_worst_items
+            f"{worst_label} in all", "items", WHOLE, lambda row: row.findings.worst_items
         ),
     ]
     caption = (
-        f"The estimated number of {worst_label} items in each whole benchmark. This is the size "
-        f"of the benchmark times the share of {worst_label}. The brackets give 95% intervals."
+        f"The number of items whose consensus is {worst_label}: those found among the rated items, "
+        "and an estimate for the whole benchmark with its 95% interval. If every item is rated, "
+        "the two are the same. Items without a consensus are not counted."
     )
     return Table.build("whole-benchmark", "In the whole benchmark", caption, columns, rows)
 

@@ -151,6 +151,8 @@ def _show(result: "ImpactResult") -> None:
             console().print(text(table.caption, "dim"))
     say()
     console().print(text(result.conclusion, "bold"))
+    if result.explanation:
+        console().print(text(result.explanation))
     if result.chance and result.changed_pairs:
         say(
             f"Compared with {result.chance.draws:,} random choices of items to leave out, p is "
@@ -160,3 +162,9 @@ def _show(result: "ImpactResult") -> None:
         )
     if result.stored:
         say("\nNext, run `qa-audit export` to add this to the tables, the figures and the report.")
+    else:
+        say(
+            "\nNothing was stored, so `qa-audit export` will not show this. To include it, bring "
+            "the labels into a workspace with `qa-audit import`, and run `qa-audit impact` there "
+            "without --ratings or --verdict."
+        )

@@ -329,7 +329,7 @@ def test_flaws_that_favour_a_model_exceed_chance_and_random_ones_do_not():
     table[flawed] = [0, 1, 1, 0]
     found = compared(table, flawed)
     assert (found.exceeds_chance, found.too_small) == (True, False)
-    assert "First place goes from m1 to m0" in found.conclusion
+    assert "first place goes from m1 to m0" in found.conclusion + found.explanation
 
 
 @pytest.mark.usefixtures("audited")
@@ -345,7 +345,7 @@ def test_export_has_the_table_the_figure_and_the_section_and_follows_later_label
     stored = json.loads(Path("analysis/results.json").read_text("utf-8"))["benchmarks"][0]["impact"]
     assert stored == {key: value for key, value in found.items() if key not in ("join", "stored")}
     page = Path("analysis/report.html").read_text("utf-8")
-    assert ("Effect on models" in page, "R&amp;D_50% &lt;b&gt;" in page) == (True, True)
+    assert ("to the ranking of models" in page, "R&amp;D_50% &lt;b&gt;" in page) == (True, True)
     assert "'=1+1" in Path("analysis/tables/impact.csv").read_text("utf-8")
     table = Path("analysis/tables/impact.tex").read_text("utf-8").replace("模型", "m")
     Path("paper.tex").write_text(

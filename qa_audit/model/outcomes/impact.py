@@ -126,9 +126,12 @@ class Impact(Record):
     exceeds_chance: bool | None
     # Whether the valid items are too few to support a conclusion.
     too_small: bool
+    # The answer, in one sentence.
     conclusion: str
     resamples: int
     seed: int
+    # The figures that the conclusion rests on, as sentences.
+    explanation: str = field(default="", kw_only=True)
     # Whether the items are weighted, because the sample favours suspects.
     weighted: bool = field(default=False, kw_only=True)
     # Of the corrected items: those whose predictions were marked against a new key, those with a

@@ -200,8 +200,10 @@ def _describe_consensus(result: BenchmarkResult) -> str:
     else:
         text += " No item was adjudicated."
     if result.findings and result.population:
-        worst_items = WHOLE.estimate(result.findings.estimated_worst_items)
-        text += f" The whole benchmark has an estimated {worst_items} {result.labels[0]} items."
+        worst_items = f"{WHOLE.estimate(result.findings.worst_items)} {result.labels[0]} items"
+        if result.items < result.population:
+            worst_items = f"an estimated {worst_items}"
+        text += f" By consensus, the whole benchmark has {worst_items}."
     return text
 
 
@@ -211,9 +213,10 @@ def _describe_agreement(result: BenchmarkResult, parameters: Parameters) -> str:
         return alpha.note or ""
     return (
         f"Krippendorff's α is {COEFFICIENT.estimate(alpha)} on "
-        f"{count(result.pairable_items, 'item')}. The estimate is {alpha.band} on the scale of "
-        f"{BANDS}. It uses {metric_name(parameters)}, and its 95% interval comes from "
-        f"{interval_name(parameters)}. Raw agreement, the share of pairs of raters who chose the "
+        f"{count(result.pairable_items, 'item')}. The raters' agreement is {alpha.band} on the "
+        f"scale of {BANDS}. The estimate uses {metric_name(parameters)}, and its 95% interval "
+        f"comes from {interval_name(parameters)}. "
+        "Raw agreement, the share of pairs of raters who chose the "
         f"same label, is {PERCENT.number(result.raw_agreement)}%. {alpha.note or ''}"
     )
 
@@ -232,7 +235,8 @@ def _describe_screening(screening: ScreeningSummary | None) -> str:
 def _describe_impact(result: BenchmarkResult) -> str:
     if result.impact is None:
         return "The effect on models' rankings was not measured."
-    return f"{describe_comparison(result.impact)} {result.impact.conclusion}"
+    impact = result.impact
+    return f"{impact.conclusion} {describe_comparison(impact)} {impact.explanation}".strip()
 
 
 def _limits(result: BenchmarkResult) -> Iterator[str]:

@@ -19,9 +19,11 @@ from qa_audit.report.figures.layout import (
 from qa_audit.report.figures.style import BLUE, VERMILION
 from qa_audit.report.model_metrics import measure_name, score_format
 
-# In inches.
-_NAME_WIDTH = 1.5
-_SCORE_WIDTH = 0.42
+# In inches. Names that need more than two narrow lines make the figure wider than a column.
+_NARROW_NAME_WIDTH = 0.9
+_WIDE_NAME_WIDTH = 1.7
+_SCORE_WIDTH = 0.38
+_WIDE_PANEL_WIDTH = 0.9
 _TOP_MARGIN = 0.34
 
 
@@ -31,21 +33,25 @@ def slope_plot(impact: Impact) -> Figure:
     The places are evenly spaced, so that close scores never print over each other.
     """
     models = impact.models
-    names = [wrap_text(model.model, _NAME_WIDTH) for model in models]
-    title = wrap_text(measure_name(impact), COLUMN_WIDTH - 0.2)
+    names = [wrap_text(model.model, _NARROW_NAME_WIDTH) for model in models]
+    fits_a_column = most_lines(names) <= 2
+    if not fits_a_column:
+        names = [wrap_text(model.model, _WIDE_NAME_WIDTH) for model in models]
+    side_margin = max(map(text_width, names)) + _SCORE_WIDTH + 0.04
+    width = COLUMN_WIDTH if fits_a_column else 2 * side_margin + _WIDE_PANEL_WIDTH
+    title = wrap_text(measure_name(impact), width - 0.2)
     row_height = LINE_HEIGHT * most_lines(names) + 0.045
-    left_margin = max(map(text_width, names)) + _SCORE_WIDTH + 0.08
     bottom_margin = 0.1 + LINE_HEIGHT * most_lines([title])
-    panel_width = COLUMN_WIDTH - left_margin - _SCORE_WIDTH
+    panel_width = width - 2 * side_margin
     panel_height = row_height * len(models)
     height = _TOP_MARGIN + panel_height + bottom_margin
-    figure = Figure((COLUMN_WIDTH, height))
+    figure = Figure((width, height))
     FigureCanvasAgg(figure)
     panel = figure.add_axes(
         (
-            left_margin / COLUMN_WIDTH,
+            side_margin / width,
             bottom_margin / height,
-            panel_width / COLUMN_WIDTH,
+            panel_width / width,
             panel_height / height,
         )
     )
@@ -60,9 +66,11 @@ def slope_plot(impact: Impact) -> Figure:
         panel.text(-_SCORE_WIDTH / panel_width, row, names[row], ha="right", va="center")
         panel.text(-gap, row, number_format.number(model.all.value), ha="right", va="center")
         panel.text(1 + gap, right_rows[row], number_format.number(model.valid.value), va="center")
-    headings = (f"All\n({impact.items:,})", f"Valid\n({impact.valid_items:,})")
+        panel.text(1 + _SCORE_WIDTH / panel_width, right_rows[row], names[row], va="center")
+    headings = (f"All items\n({impact.items:,})", f"Valid items\n({impact.valid_items:,})")
     for side, heading in enumerate(headings):
-        panel.text(side, -0.5 - 0.03 / row_height, heading, ha="center", va="bottom")
+        alignment = "left" if side else "right"
+        panel.text(side, -0.5 - 0.03 / row_height, heading, ha=alignment, va="bottom")
     panel.set(xlim=(0, 1), ylim=(len(models) - 0.5, -0.5))
     panel.set_axis_off()
     figure.text(0.5, 0.04 / height, title, ha="center", va="bottom")

@@ -8,7 +8,7 @@ import numpy as np
 from qa_audit.model.corrections import Proposal
 from qa_audit.model.outcomes.impact import Impact, ModelImpact, ModelScores
 from qa_audit.stats.models.bootstrap import estimate_scores
-from qa_audit.stats.models.conclusion import FEWEST_VALID_ITEMS, write_conclusion
+from qa_audit.stats.models.conclusion import FEWEST_VALID_ITEMS, write_conclusion, write_explanation
 from qa_audit.stats.models.leaderboard import SCORE_DECIMALS, Leaderboard, Mask
 from qa_audit.stats.models.metrics.registry import measure_title, metric_named
 from qa_audit.stats.models.ranking_changes import ranking_changes
@@ -88,7 +88,9 @@ def impact_of(
         unmarked_items=len(new_keys) - len(rescored),
         reworded_items=len(corrected) - len(new_keys),
     )
-    return replace(impact, conclusion=write_conclusion(impact))
+    return replace(
+        impact, conclusion=write_conclusion(impact), explanation=write_explanation(impact)
+    )
 
 
 def _ranked_leaderboard(

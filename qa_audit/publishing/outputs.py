@@ -67,6 +67,6 @@ def _coverage_files(
         from qa_audit.report.figures.coverage import draw_coverage_figures
 
         drawings = list(draw_coverage_figures(coverage, image_formats))
-        yield from figure_files(drawings)
+        yield from figure_files(drawings, formats, coverage.signature, coverage.note)
     if "html" in formats:
         yield ExportFile("coverage.html", encode(coverage_page(coverage, tables, drawings)))

@@ -19,6 +19,11 @@ _BOOTSTRAP_PHRASES: dict[str, str] = {
 }
 
 
+def has_agreement(results: Results) -> bool:
+    """Return whether any item has two ratings, without which there is no agreement to report."""
+    return any(benchmark.pairable_items for benchmark in results.benchmarks)
+
+
 def metric_name(parameters: Parameters) -> str:
     """Name the metric of Krippendorff's alpha, as it reads inside a sentence."""
     return _METRIC_PHRASES.get(parameters.metric, f"the {parameters.metric} metric")

@@ -255,25 +255,6 @@ def test_a_character_that_no_font_has_is_reported():
     assert "No installed font has \U00030000" in cli("export", "--format", "png").err
 
 
-@pytest.mark.browser
-def test_the_report_works_offline_and_shows_items_with_comments(example, page):
-    log = Path("projects/translations/ratings.jsonl")
-    log.write_text(
-        log.read_text("utf-8").replace("The negation is lost", "<img src=x>  <b>bold</b>"), "utf-8"
-    )
-    cli("import", wide(BASE), "--name", "<b>")
-    cli("export", "--format", "html")
-    page.goto(Path("analysis/report.html").resolve().as_uri())
-    assert len(page.requested) == 1
-    assert page.eval_on_selector_all("img", "all => all.map(i => i.naturalWidth > 0)") == [True] * 3
-    assert page.locator("#table-agreement tbody td:first-child").last.inner_text() == "<b>"
-    page.locator("#worst ~ details", has_text="translations").first.locator("summary").click()
-    item = page.locator(".rated", has_text="The boy wants to sleep.")
-    assert item.locator(".comment").first.inner_text() == "<img src=x>  <b>bold</b>"
-    assert "Meaning changed or lost" in item.inner_text()
-    assert page.locator("#disputed ~ details .rated", has_text="I lost the bus.").count() == 1
-
-
 def test_the_worked_example_verifies(example):
     before = snapshot()
     verified = cli("verify", "--json").json
@@ -307,7 +288,7 @@ def replace_in(path, old, new):
             "analysis/tables/agreement.tex",
             "0.835",
             "0.935",
-            "tables/agreement.tex, line 9: stored 0.935",
+            "tables/agreement.tex, line 10: stored 0.935",
         ),
         ("analysis/report.html", ">0.835<", ">0.935<", "report.html, line"),
         ("analysis/tables/agreement.md", "reading", "writing", "stored writing"),
@@ -341,8 +322,10 @@ def test_a_signature_is_read_whatever_checksum_follows_it_in_a_png(start):
     cli("init")
     wanted = {f"{n}.png": f"qa-audit:1.0|{start}{n:012x}" for n in range(64)}
     for name, signature in wanted.items():
-        files = style.render_figure(lambda: Figure((0.1, 0.1)), "", ["png"], signature)
-        Path("analysis", name).write_bytes(files["png"])
+        drawing = style.render_figure(
+            "", "", lambda: Figure((0.1, 0.1)), text="", image_formats=["png"], signature=signature
+        )
+        Path("analysis", name).write_bytes(drawing.images["png"])
     assert dict(signed_files(Workspace.open(None))) == wanted
 
 

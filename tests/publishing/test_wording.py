@@ -65,4 +65,4 @@ def test_any_metric_of_agreement_gets_a_name():
 def test_the_terminal_explains_the_intervals_and_the_band():
     output = " ".join(cli("score", wide(BASE)).out.split())
     assert "Equal shares can have different intervals" in output
-    assert "It ignores the width of the interval." in output
+    assert "not the benchmark, and ignores the width of the interval." in output

@@ -21,6 +21,7 @@ from qa_audit.report.tables.mending import describe_changes
 from qa_audit.report.wording import (
     describe_conditions,
     describe_labels,
+    has_agreement,
     interval_name,
     join_words,
     metric_name,
@@ -82,12 +83,12 @@ class Methods:
         return f"{paragraph}\n\n`{self.signature}`\n\n## References\n\n{references}"
 
     def latex(self) -> str:
-        paragraph = self.text(latex.escape, lambda key: rf"\cite{{{key}}}")
+        paragraph = self.text(latex.breakable, lambda key: rf"\cite{{{key}}}")
         # The signature is one long word, so let LaTeX break the line after each of its parts.
         signature = latex.escape(self.signature).replace(r"\textbar{}", r"\textbar\allowbreak{}")
         footnote = rf"\footnote{{\raggedright Signature: \texttt{{{signature}}}}}"
         comments = f"% {self.signature}\n% The citations are in references.bib.\n"
-        return f"{comments}{paragraph}{footnote}\n"
+        return f"{comments}{latex.loose_paragraphs(paragraph + footnote)}\n"
 
     def bibtex(self) -> str:
         entries = [REFERENCES[key].bibtex(key) for key in self.cited_keys]
@@ -219,7 +220,7 @@ def _describe_labelling(
     if unrated_items:
         yield f"The samples had {count(unrated_items, 'further item')} that nobody rated."
     items_rated_once = items - sum(benchmark.pairable_items for benchmark in benchmarks)
-    if items_rated_once:
+    if 0 < items_rated_once < items:
         yield (
             f"We left {count(items_rated_once, 'item')} with only one rating out of the measures "
             "of agreement."
@@ -261,6 +262,9 @@ def _describe_corrections(benchmarks: Sequence[BenchmarkResult]) -> Iterator[Pie
 
 
 def _describe_agreement(results: Results) -> Iterator[Piece]:
+    if not has_agreement(results):
+        yield "Each item had one rating, so we could not measure agreement between raters."
+        return
     parameters = results.parameters
     yield "We measured agreement with Krippendorff's α"
     yield Citation("krippendorff2018content")
@@ -272,23 +276,28 @@ def _describe_agreement(results: Results) -> Iterator[Piece]:
         yield ". For each end of the interval, this adds one pseudo-item to the Bayesian bootstrap"
     yield Citation(_INTERVAL_SOURCES[parameters.ci])
     yield (
-        ". We call α unacceptable below 0.2, questionable from 0.2, good from 0.4, very good from "
-        "0.6 and excellent from 0.8"
+        ". We call the raters' agreement unacceptable below an α of 0.2, questionable from 0.2, "
+        "good from 0.4, very good from 0.6 and excellent from 0.8"
     )
     yield Citation("regier2013dsm")
     yield "."
 
 
 def _describe_other_statistics(results: Results) -> Iterator[Piece]:
-    yield (
-        "A label's proportion is the share of an item's raters who chose it, averaged over the "
-        "items. We give it with a 95% Wilson interval"
-    )
-    yield Citation("wilson1927probable")
-    yield (
-        ". The interval uses a t quantile, and a sample size that is adjusted for the correlation "
-        "between ratings of the same item."
-    )
+    if has_agreement(results):
+        yield (
+            "A label's proportion is the share of an item's raters who chose it, averaged over the "
+            "items. We give it with a 95% Wilson interval"
+        )
+        yield Citation("wilson1927probable")
+        yield (
+            ". The interval uses a t quantile, and a sample size that is adjusted for the "
+            "correlation between ratings of the same item."
+        )
+    else:
+        yield "We give each label's share of the items with a 95% Wilson interval"
+        yield Citation("wilson1927probable")
+        yield ", which uses a t quantile."
     if results.group_differences:
         yield (
             "We compared groups of benchmarks by their unweighted mean proportions, with t "

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+_DETAIL_FORMS = {"edition": "{} edition", "doi": "doi:{}"}
+
 
 @dataclass(frozen=True)
 class Reference:
@@ -26,8 +28,7 @@ class Reference:
         """The entry for a list of references, as plain text."""
         authors = self.authors.replace(" and others", " et al.").replace(" and ", "; ")
         details = (
-            f"{value} edition" if field == "edition" else value
-            for field, value in self.details.items()
+            _DETAIL_FORMS.get(field, "{}").format(value) for field, value in self.details.items()
         )
         return f"{authors} ({self.year}). {self.title}. {', '.join(details)}."
 
@@ -55,11 +56,17 @@ _JASA = "Journal of the American Statistical Association"
 REFERENCES = {
     "ingimundarson2026benchmarks": Reference(
         "Ingimundarson, Finnur Ágúst and Friðriksdóttir, Steinunn Rut and Ármannsson, Bjarki "
-        "and Nowenstein, Iris Edda and Steingrímsson, Steinþór",
+        "and Nowenstein, Iris and Steingrímsson, Steinþór",
         2026,
         "Who Benchmarks the Benchmarks? A Case Study of LLM Evaluation in Icelandic",
         "inproceedings",
-        {"booktitle": "LREC 2026", "note": "arXiv:2603.16406"},
+        {
+            "booktitle": "Proceedings of the Fifteenth Language Resources and Evaluation "
+            "Conference (LREC 2026)",
+            "pages": "4702–4715",
+            "publisher": "ELRA",
+            "doi": "10.63317/5nxcp3zw7vdz",
+        },
     ),
     "krippendorff2018content": Reference(
         "Krippendorff, Klaus",

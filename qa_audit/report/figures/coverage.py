@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 import seaborn as sns
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator
 
 from qa_audit.model.outcomes.coverage import UNKNOWN, Coverage
 from qa_audit.report.drawing import Drawing
@@ -21,6 +20,7 @@ from qa_audit.report.figures.style import (
     render_figure,
     warn_of_missing_fonts,
 )
+from qa_audit.report.figures.totals import counts_plot
 from qa_audit.report.tables.coverage import resource_class_name
 
 _MAX_FAMILIES = 15
@@ -44,21 +44,18 @@ def draw_coverage_figures(coverage: Coverage, image_formats: Sequence[str]) -> I
     if not coverage.languages:
         return
     for name, (plot, caption) in PLOTS.items():
-        images = render_figure(partial(plot, coverage), text, image_formats, coverage.signature)
-        yield Drawing(name, caption, images)
+        yield render_figure(
+            name,
+            caption,
+            partial(plot, coverage),
+            text=text,
+            image_formats=image_formats,
+            signature=coverage.signature,
+        )
 
 
 def _language_counts_plot(names: Sequence[str], counts: Sequence[int]) -> Figure:
-    figure, (panel,) = create_panels(names, [""])
-    draw_bars(panel, counts, BLUE)
-    for row, count in enumerate(counts):
-        panel.annotate(
-            f"{count:,}", xy=(count, row), xytext=(2, 0), textcoords="offset points", va="center"
-        )
-    panel.set_xlim(0, max(counts) * 1.15)
-    panel.xaxis.set_major_locator(MaxNLocator(5, integer=True))
-    label_panels(figure, [panel], names, "Languages")
-    return figure
+    return counts_plot(dict(zip(names, counts, strict=True)), "Languages")
 
 
 def depth_plot(coverage: Coverage) -> Figure:

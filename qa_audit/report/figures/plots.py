@@ -17,7 +17,6 @@ from matplotlib.ticker import MaxNLocator
 
 from qa_audit.model.outcomes.estimate import Estimate
 from qa_audit.model.outcomes.results import BenchmarkResult, Results
-from qa_audit.report.anonymous import pseudonym_number
 from qa_audit.report.drawing import Drawing
 from qa_audit.report.figures.languages import languages_plot
 from qa_audit.report.figures.layout import (
@@ -36,6 +35,7 @@ from qa_audit.report.figures.style import (
 )
 from qa_audit.report.file_names import impact_figure_name
 from qa_audit.report.tables.languages import caution_on_languages, language_grid
+from qa_audit.report.verdicts import sorted_by_best_share
 
 _RATER_COLOURS = (BLUE, VERMILION, "#009E73", "#CC79A7", ORANGE, "#56B4E9", "#000000", "#777777")
 _RATER_MARKERS = ("o", "s", "^", "D", "v", "P", "X", "*")
@@ -45,26 +45,24 @@ def draw_figures(results: Results, image_formats: Sequence[str]) -> Iterator[Dra
     """Yield every figure. The results must be anonymised, and have one scale and some ratings."""
     text = figure_text(results)
     warn_of_missing_fonts(text)
+    draw = partial(
+        render_figure, text=text, image_formats=image_formats, signature=results.signature
+    )
     best_label = results.benchmarks[0].labels[-1]
     for name, (plot, caption) in PLOTS.items():
-        images = render_figure(partial(plot, results), text, image_formats, results.signature)
-        yield Drawing(name, caption.format(best_label=best_label), images)
+        yield draw(name, caption.format(best_label=best_label), partial(plot, results))
     if grid := language_grid(results):
-        images = render_figure(
-            partial(languages_plot, grid), text, image_formats, results.signature
-        )
         caption = f"The share of {grid.label} in each language, with its 95% interval."
-        yield Drawing("languages", f"{caption} {caution_on_languages(grid)}", images)
+        caption += f" {caution_on_languages(grid)}"
+        yield draw("languages", caption, partial(languages_plot, grid))
     for benchmark in results.benchmarks:
         impact = benchmark.impact
         if impact and impact.valid_items:
-            plot_impact = partial(slope_plot, impact)
-            images = render_figure(plot_impact, text, image_formats, results.signature)
             caption = (
-                f"{impact.benchmark}: the models in order of their scores, on all audited items "
-                "(left) and on the valid items (right)."
+                f"The models in order of their scores on {benchmark.shown_name}: on all audited "
+                f"items (left), and on the valid ones (right). {impact.conclusion}"
             )
-            yield Drawing(impact_figure_name(impact.benchmark), caption, images)
+            yield draw(impact_figure_name(impact.benchmark), caption, partial(slope_plot, impact))
 
 
 def figure_text(results: Results) -> str:
@@ -84,7 +82,7 @@ def figure_text(results: Results) -> str:
 
 
 def proportions_plot(results: Results) -> Figure:
-    benchmarks = _sorted_by_best_share(results)
+    benchmarks = sorted_by_best_share(results)
     labels = benchmarks[0].labels
     names = [benchmark.title for benchmark in benchmarks]
     figure, panels = create_panels(names, labels)
@@ -98,12 +96,13 @@ def proportions_plot(results: Results) -> Figure:
 
 
 def raters_plot(results: Results) -> Figure:
-    benchmarks = _sorted_by_best_share(results)
+    benchmarks = sorted_by_best_share(results)
     labels = benchmarks[0].labels
     names = [benchmark.title for benchmark in benchmarks]
     raters = sorted(
         {result.rater for benchmark in benchmarks for result in benchmark.by_rater},
-        key=pseudonym_number,
+        # This puts R2 before R10.
+        key=lambda rater: (len(rater), rater),
     )
     has_legend = len(raters) <= len(_RATER_MARKERS)
     point_style: dict[str, Any]
@@ -220,16 +219,6 @@ PLOTS: dict[str, tuple[Callable[[Results], Figure], str]] = {
 def _highest_alpha_first(benchmark: BenchmarkResult) -> float:
     """Return a sort key that puts the highest alpha first, and an undefined one last."""
     return math.inf if benchmark.alpha.value is None else -benchmark.alpha.value
-
-
-def _sorted_by_best_share(results: Results) -> list[BenchmarkResult]:
-    """Return the benchmarks that have ratings, with the highest share of the best label first."""
-
-    def best_share(benchmark: BenchmarkResult) -> float:
-        return benchmark.proportions[benchmark.labels[-1]].value or 0
-
-    benchmarks = [benchmark for benchmark in results.benchmarks if benchmark.items]
-    return sorted(benchmarks, key=best_share, reverse=True)
 
 
 def _draw_intervals(panel: Axes, estimates: Sequence[Estimate], colour: str) -> None:

@@ -11,6 +11,7 @@ import seaborn as sns
 from matplotlib.figure import Figure
 
 from qa_audit.model.notices import warn
+from qa_audit.report.drawing import Drawing
 from qa_audit.report.figures.fonts import fonts_for
 
 # Okabe and Ito's colours, which people with the common kinds of colour blindness can tell apart.
@@ -19,6 +20,7 @@ ORANGE = "#E69F00"
 BLUE = "#0072B2"
 FONT_POINTS = 7
 _DOTS_PER_INCH = 300
+_SCREEN_DOTS_PER_INCH = 170
 # matplotlib refuses an image that is more than 65,536 pixels high.
 _MAX_HEIGHT_PIXELS = 60_000
 
@@ -66,15 +68,40 @@ def figure_style(text: str) -> Iterator[None]:
 
 
 def render_figure(
-    plot: Callable[[], Figure], text: str, image_formats: Sequence[str], signature: str
-) -> dict[str, bytes]:
-    """Call `plot` in our style, and return the figure's content in each image format.
+    name: str,
+    caption: str,
+    plot: Callable[[], Figure],
+    *,
+    text: str,
+    image_formats: Sequence[str],
+    signature: str,
+) -> Drawing:
+    """Call `plot` in our style, and save the figure in each image format.
 
     `text` holds the user's words that the figure shows, so that fonts can be chosen for them.
     """
     with figure_style(text):
         figure = plot()
-        return {name: _save(figure, name, signature) for name in image_formats}
+        images = {each: _save(figure, each, signature) for each in image_formats}
+    return Drawing(name, caption, images, figure.get_figwidth())
+
+
+def figure_for_screen(plot: Callable[[], Figure], text: str) -> Figure:
+    """Call `plot` in our style, and return a figure that a notebook shows without pyplot."""
+    warn_of_missing_fonts(text)
+    with figure_style(text):
+        figure = plot()
+        figure.set_dpi(_SCREEN_DOTS_PER_INCH)
+        # The ticks take their style when they are first drawn.
+        figure.draw_without_rendering()
+
+    def as_png() -> bytes:
+        content = io.BytesIO()
+        figure.savefig(content, format="png")
+        return content.getvalue()
+
+    figure._repr_png_ = as_png  # type: ignore[attr-defined]
+    return figure
 
 
 def _save(figure: Figure, image_format: str, signature: str) -> bytes:

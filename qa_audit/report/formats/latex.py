@@ -1,13 +1,12 @@
-"""Writes tables and prose as LaTeX. The only package that they need is booktabs."""
+"""Writes prose and figures as LaTeX."""
 
 import re
-from collections.abc import Sequence
 
-from qa_audit.report.tables.table import Table
+from qa_audit.report.drawing import Drawing
 
-# This much fits in a table* in \small type, on a common two-column page.
-_MAX_CHARACTERS_PER_ROW = 98
-_MAX_ROWS = 45
+_COLUMN_INCHES = 3.31
+# A column of a two-column page holds a word of this many characters, even in capitals.
+_LONGEST_WORD = 24
 _ESCAPES = {
     **{character: f"\\{character}" for character in "&%$#_{}"},
     # After `\\`, a bracket or a star would be read as part of that command.
@@ -29,6 +28,7 @@ _ESCAPES = {
     "≥": r"$\geq$",
     "≤": r"$\leq$",
     "–": "--",
+    "⌘": "Cmd",
 }
 _GREEK_WORD = re.compile(r"([\u0370-\u03ff\u1f00-\u1fff]{2,})")
 # The T1 font encoding has the characters up to the end of Latin Extended-A, with these exceptions.
@@ -61,51 +61,46 @@ def _in_t1(character: str) -> bool:
     return character in _OTHERS_IN_T1
 
 
-def latex_table(table: Table, signature: str, note: str | None) -> str:
-    """Write the table as one float, or as several if it would run off the page."""
-    parts = [
-        (columns, table.shown[start : start + _MAX_ROWS])
-        for columns in table.column_groups(_MAX_CHARACTERS_PER_ROW)
-        for start in range(0, len(table.shown), _MAX_ROWS)
-    ]
-    lines = [f"% {signature}", r"% Needs \usepackage{booktabs}."]
-    for part_number, (columns, rows) in enumerate(parts, 1):
-        if part_number == 1:
-            caption = f"{table.caption} {note or ''}"
-            label = f"tab:audit-{table.name}"
-        else:
-            caption = f"{table.title}, continued."
-            label = f"tab:audit-{table.name}-{part_number}"
-        lines += [
-            r"\begin{table*}[tp]",
-            r"\centering\small",
-            *_tabular_lines(table, columns, rows),
-            rf"\caption{{{escape(caption)}}}",
-            rf"\label{{{label}}}",
-            r"\end{table*}",
-        ]
-    return "\n".join(lines) + "\n"
+def breakable(text: str, longest_word: int = _LONGEST_WORD) -> str:
+    """Escape text, and let LaTeX break the words that are longer than `longest_word`.
+
+    Such a word may break after a separator, and wherever it has gone on that long without one.
+    """
+    piece = re.compile(rf"[^_/.=|:-]{{1,{longest_word}}}[_/.=|:-]*|[_/.=|:-]+")
+    return " ".join(
+        r"\allowbreak{}".join(map(escape, piece.findall(word)))
+        if len(word) > longest_word
+        else escape(word)
+        for word in text.split()
+    )
 
 
-def _tabular_lines(
-    table: Table, columns: Sequence[int], rows: Sequence[Sequence[str]]
-) -> list[str]:
-    alignment = "".join("r" if table.numeric[index] else "l" for index in columns)
+def loose_paragraphs(latex: str) -> str:
+    """Wrap prose so that long names widen its spaces, and do not run into the margin."""
+    return f"{{\\sloppy\\emergencystretch=\\linewidth\n{latex}\\par}}"
+
+
+def latex_figure(drawing: Drawing, signature: str, note: str | None) -> str:
+    """Write a float that shows the figure's PDF, and shrinks it only if the page is too small."""
+    environment = "figure" if drawing.width <= _COLUMN_INCHES else "figure*"
+    path = f"figures/{drawing.name}.pdf"
+    width = f"{drawing.width:.2f}in"
+    size = (
+        rf"width=\ifdim\linewidth<{width}\linewidth\else{width}\fi,"
+        r"height=0.8\textheight,keepaspectratio"
+    )
+    caption = breakable(f"{drawing.caption} {note or ''}")
     lines = [
-        rf"\begin{{tabular}}{{@{{}}{alignment}@{{}}}}",
-        r"\toprule",
-        " & ".join(escape(table.titles[index]) for index in columns) + r" \\",
-        r"\midrule",
+        f"% {signature}",
+        r"% Needs \usepackage{graphicx}. If analysis/ is elsewhere, define \auditfolder.",
+        rf"\begin{{{environment}}}[tp]",
+        rf"\IfFileExists{{analysis/{path}}}{{\providecommand{{\auditfolder}}{{analysis}}}}"
+        r"{\providecommand{\auditfolder}{.}}",
+        r"\providecommand{\includegraphics}[2][]{\fbox{This needs the package graphicx.}}",
+        r"\centering",
+        rf"\includegraphics[{size}]{{\auditfolder/{path}}}",
+        rf"\caption{{{caption}}}",
+        rf"\label{{fig:audit-{drawing.name}}}",
+        rf"\end{{{environment}}}",
     ]
-    for row in rows:
-        cells = (_escape_cell(row[index], table.numeric[index]) for index in columns)
-        lines.append(" & ".join(cells) + r" \\")
-    return [*lines, r"\bottomrule", r"\end{tabular}"]
-
-
-def _escape_cell(text: str, numeric: bool) -> str:
-    if not numeric:
-        return escape(text)
-    with_minus_signs = re.sub(r"-(?=\d)", "−", text)
-    # A number never starts a row, so its brackets need no braces around them.
-    return escape(with_minus_signs).replace("{[}", "[").replace("{]}", "]")
+    return "\n".join(lines) + "\n"

@@ -103,7 +103,7 @@ def coefficients_table(results: Results) -> Table:
     columns: list[Column[BenchmarkResult]] = [
         BENCHMARK_COLUMN,
         Column(
-            "Band",
+            "Raters' agreement",
             show=lambda row: row.alpha.band or MISSING,
             keys=("band",),
             values=lambda row: (row.alpha.band,),
@@ -123,14 +123,21 @@ def coefficients_table(results: Results) -> Table:
         ),
     ]
     caption = (
-        f"Other measures of agreement. The band is the word that {BANDS} use for this α. It "
-        "ignores the width of the interval. Raw is the share of pairs of raters who "
+        f"Other measures of agreement. The word is the one that {BANDS} use for this α. It "
+        "describes the raters and not the benchmark, and ignores the width of the interval. "
+        "Raw is the share of pairs of raters who "
         "chose the same label. AC1 and AC2 are Gwet's coefficients. Cohen's κ "
         f"({_kappa_weights(results)}) is the mean over all pairs of raters."
     )
     if any(row.coefficients.fleiss_items < row.pairable_items for row in results.benchmarks):
         caption += " Fleiss' κ uses only the items that have the most common number of ratings."
-    return Table.build("coefficients", "Other coefficients", caption, columns, results.benchmarks)
+    return Table.build(
+        "coefficients",
+        "Other measures of the raters' agreement",
+        caption,
+        columns,
+        results.benchmarks,
+    )
 
 
 def label_alpha_table(results: Results) -> Table:

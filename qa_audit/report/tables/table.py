@@ -71,19 +71,23 @@ class Table:
         )
 
     def column_groups(self, width: int) -> list[list[int]]:
-        """Split the columns into groups that fit in `width` characters, and return their indexes.
-
-        Each group repeats the text columns at the left, because they say what a row is about.
-        """
+        """Split the columns into groups that fit in `width` characters."""
         widths = [max(map(len, cells)) for cells in zip(self.titles, *self.shown, strict=True)]
 
         def fits(indexes: list[int]) -> bool:
             spaces = _SPACES_BETWEEN_COLUMNS * (len(indexes) - 1)
             return sum(widths[index] for index in indexes) + spaces <= width
 
+        return self.split_columns(fits)
+
+    def split_columns(self, fits: Callable[[list[int]], bool]) -> list[list[int]]:
+        """Split the columns into groups that fit, and return their indexes.
+
+        Each group repeats the text columns at the left, because they say what a row is about.
+        """
         repeated_count = self.numeric.index(True) if True in self.numeric else 1
         groups = [list(range(repeated_count))]
-        for index in range(repeated_count, len(widths)):
+        for index in range(repeated_count, len(self.titles)):
             if len(groups[-1]) > repeated_count and not fits([*groups[-1], index]):
                 groups.append(list(range(repeated_count)))
             groups[-1].append(index)

@@ -1,5 +1,7 @@
 """The commands `export`, `card` and `verify`."""
 
+from collections.abc import Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Exit, Option
@@ -15,6 +17,18 @@ if TYPE_CHECKING:
     from qa_audit.steps.verify import VerifyResult
 
 _MAX_DIFFERENCES_SHOWN = 40
+_MAIN_FILES = {
+    "report": "the answer, and every item with its comments",
+    "tables/proportions": "the main table for your paper",
+    "methods": "the paragraph that says how you audited",
+    "coverage": "what exists for each language",
+    "tables/coverage-languages": "the table of languages",
+    "figures/proportions": "the main figure",
+    "figures/coverage-construction": "how the datasets were made",
+    "tables": "every table in one workbook",
+    "tables/agreement": "how far the raters agree",
+    "ratings": "every label, with anonymous raters",
+}
 
 
 def export(
@@ -27,25 +41,48 @@ def export(
             "the option for several formats. By default, all are written.",
         ),
     ] = None,
+    raters: Annotated[
+        Path | None,
+        Option(
+            metavar="FILE",
+            help="A private table of the raters' recruitment, pay, consent and demographics. The "
+            "appendix gives only its totals.",
+        ),
+    ] = None,
     workspace: WorkspaceDir = None,
     json: Json = False,
 ) -> None:
     """Write tables, figures, a methods paragraph and a report into analysis/."""
-    run(lambda: qa_audit.export(formats=formats or (), workspace=workspace), _show_export, json)
+    run(
+        lambda: qa_audit.export(formats=formats or (), raters=raters, workspace=workspace),
+        _show_export,
+        json,
+    )
 
 
 def _show_export(result: "ExportResult") -> None:
-    say(f"Wrote {count(len(result.files), 'file')} into {result.folder}:")
-    suffixes_by_stem: dict[str, list[str]] = {}
-    for name in result.files:
-        stem, _, suffix = name.rpartition(".")
-        suffixes_by_stem.setdefault(stem, []).append(f".{suffix}")
-    for stem, suffixes in suffixes_by_stem.items():
-        say(f"  {stem}{' '.join(suffixes)}")
+    say(f"Wrote {count(len(result.files), 'file')} into {result.folder}.")
     if result.raters:
         pseudonyms = (f"{pseudonym} is {name}" for name, pseudonym in result.raters.items())
         say(f"The raters are anonymous in these files: {listing(pseudonyms)}.")
     say(result.signature, "dim")
+    say("\nStart with:", "bold")
+    folder = Path(result.folder)
+    if folder.is_relative_to(Path.cwd()):
+        folder = folder.relative_to(Path.cwd())
+    for name, purpose in _main_files(result.files):
+        say(f"  {folder / name}: {purpose}")
+
+
+def _main_files(names: Sequence[str]) -> list[tuple[str, str]]:
+    """Return the three written files that matter most, each in its most useful format."""
+    chosen = []
+    for stem, purpose in _MAIN_FILES.items():
+        formats = [f"{stem}.{suffix}" for suffix in ("html", "tex", "md", "xlsx", "csv")]
+        if stem.startswith("figures/"):
+            formats = [f"{stem}.pdf", f"{stem}.png"]
+        chosen += [(name, purpose) for name in formats if name in names][:1]
+    return chosen[:3]
 
 
 def verify(

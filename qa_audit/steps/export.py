@@ -10,15 +10,18 @@ from qa_audit.model.arguments import as_tuple, check_choice
 from qa_audit.model.errors import InputError, listing
 from qa_audit.model.notices import note, progress, warn
 from qa_audit.model.outcomes.record import Record
+from qa_audit.model.python_messages import python_api
 from qa_audit.publishing.differences import signed_files, stale_files
 from qa_audit.publishing.files import FORMATS, ExportFile
 from qa_audit.publishing.outputs import export_files, has_ratings
 from qa_audit.publishing.paper import people_of
+from qa_audit.publishing.rater_table import people_in, read_rater_table
 from qa_audit.report.anonymous import assign_pseudonyms, pseudonyms_by_name
 from qa_audit.workspace.analysis import results_path, write_results
 from qa_audit.workspace.config import read_config
 from qa_audit.workspace.contents import RESULTS, Contents
 from qa_audit.workspace.paths import Workspace
+from qa_audit.workspace.rater_facts import write_rater_facts
 from qa_audit.workspace.storage import write_bytes
 
 _FORMAT_ALIASES = {"tex": "latex", "md": "markdown"}
@@ -37,16 +40,22 @@ class ExportResult(Record):
     raters: dict[str, str]
 
 
+@python_api
 def export(
-    *, formats: str | Sequence[str] = (), workspace: str | Path | None = None
+    *,
+    formats: str | Sequence[str] = (),
+    raters: str | Path | None = None,
+    workspace: str | Path | None = None,
 ) -> ExportResult:
-    """Write tables, figures, a methods paragraph and a report into analysis/.
+    """Write tables, figures, a methods paragraph, an appendix and a report into analysis/.
 
     If the ratings have changed since the last `score`, they are scored again with the same
     settings. The raters are anonymous in every exported file.
 
     Args:
         formats: One or more of latex, markdown, csv, xlsx, pdf, png and html. By default, all.
+        raters: A private table of the raters' recruitment, pay, consent and demographics. Only
+            its totals are stored, for the appendix of this and later exports.
         workspace: The workspace's folder. By default, it is found from the current folder.
 
     Returns:
@@ -79,6 +88,9 @@ def export(
                 fix="Run `qa-audit pull` to fetch ratings from the server, or `qa-audit import` "
                 "to read them from a file.",
             )
+        if raters is not None:
+            people = people_in(audits)
+            write_rater_facts(space, read_rater_table(space, Path(raters), people))
         if results and write_results(space, results):
             if was_scored:
                 note("The results were out of date, so the ratings were scored again.")

@@ -96,5 +96,8 @@ def _hash_of_inputs(workspace: Workspace) -> bytes:
     inputs_hash = hashlib.sha256(__version__.encode())
     for name in sorted(path.relative_to(workspace.root).as_posix() for path in paths):
         content = (workspace.root / name).read_bytes().replace(b"\r\n", b"\n")
+        if name.startswith("projects/") and name.endswith(".jsonl"):
+            # A merge may reorder or double a log's lines, which changes no result.
+            content = b"\n".join(sorted(set(content.splitlines())))
         inputs_hash.update(encode(f"{name} {len(content)}\n") + content)
     return inputs_hash.digest()

@@ -21,21 +21,10 @@ def guidelines_for(
     A page in the language's folder is used in place of the page with the same name.
     """
 
-    def in_language(name: str) -> Path:
-        translation = language_folder(workspace, language) / name if language else None
-        return translation if translation and translation.is_file() else workspace.guidelines / name
-
-    general_page = in_language("general.md")
-    if not general_page.is_file():
-        raise InputError(
-            "The guidelines are missing.",
-            place=general_page,
-            fix="Write the file, or run `qa-audit init` in the workspace to get the default one.",
-        )
     pages = [
-        general_page,
-        in_language(f"{kind}.md"),
-        *([in_language("original.md")] if manifest.original else []),
+        _general_page(workspace, language),
+        _in_language(workspace, language, f"{kind}.md"),
+        *([_in_language(workspace, language, "original.md")] if manifest.original else []),
         workspace.benchmark_guidelines(manifest.name),
     ]
     texts = {page: read_text(page) for page in pages if page.is_file()}
@@ -44,7 +33,36 @@ def guidelines_for(
     return "\n\n".join(texts[page].strip() for page in pages if page in texts) + "\n"
 
 
+def general_guidelines(workspace: Workspace, language: str | None) -> str:
+    return read_text(_general_page(workspace, language))
+
+
 def store_guidelines(workspace: Workspace, benchmark: str, sha256: str, text: str) -> None:
     """Keep the full text that annotators were shown, under the start of its hash."""
-    path = workspace.projects(benchmark) / "guidelines" / f"{sha256[:SHORT_HASH]}.md"
-    write_bytes(path, encode(text))
+    write_bytes(_stored_path(workspace, benchmark, sha256), encode(text))
+
+
+def stored_guidelines(workspace: Workspace, benchmark: str, sha256: str) -> str | None:
+    """Return the text with this hash. Release 0.1 kept only the hash, and then this is None."""
+    path = _stored_path(workspace, benchmark, sha256)
+    return read_text(path) if path.is_file() else None
+
+
+def _stored_path(workspace: Workspace, benchmark: str, sha256: str) -> Path:
+    return workspace.projects(benchmark) / "guidelines" / f"{sha256[:SHORT_HASH]}.md"
+
+
+def _in_language(workspace: Workspace, language: str | None, name: str) -> Path:
+    translation = language_folder(workspace, language) / name if language else None
+    return translation if translation and translation.is_file() else workspace.guidelines / name
+
+
+def _general_page(workspace: Workspace, language: str | None) -> Path:
+    page = _in_language(workspace, language, "general.md")
+    if not page.is_file():
+        raise InputError(
+            "The guidelines are missing.",
+            place=page,
+            fix="Write the file, or run `qa-audit init` in the workspace to get the default one.",
+        )
+    return page

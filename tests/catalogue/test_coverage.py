@@ -364,7 +364,7 @@ def test_the_page_in_a_browser(generated, facts, page):
     sizes = [int(cell) for cell in rows.locator("td:nth-child(4)").all_inner_texts()]
     assert (len(sizes), sizes) == (52, sorted(sizes, reverse=True))
     page.get_by_label("Search").fill("faroese")
-    expect(rows.locator("td:first-child")).to_have_text([odd])
+    expect(rows.locator("td:first-child bdi")).to_have_text([odd])
 
     page.get_by_role("link", name="Look up a language").click()
     for query in ("Yorùbá", "yo", "yor_Latn"):

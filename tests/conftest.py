@@ -139,6 +139,12 @@ def phone(_chromium):
     yield from _new_page(_chromium, viewport=size, has_touch=True, is_mobile=True)
 
 
+@pytest.fixture(params=["page", "phone"])
+def screen(request):
+    """Each of the two browsers in turn."""
+    return request.getfixturevalue(request.param)
+
+
 def _new_page(browser, **device):
     """A page that reaches loopback and files only. `page.requested` lists what it asked for."""
     context = browser.new_context(ignore_https_errors=True, **device)

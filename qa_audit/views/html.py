@@ -1,5 +1,6 @@
 """Write an item's view as HTML for the labelling screen and the report. All text is escaped."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import replace
@@ -12,6 +13,8 @@ from qa_audit.views.excerpts import excerpt_spans, is_long_context, shorten_cont
 from qa_audit.views.spans import Span
 from qa_audit.views.tag_meanings import meaning_of
 
+# No right-to-left letter comes before Hebrew.
+_BEYOND_LEFT_TO_RIGHT = re.compile("[^\0-\u058f\u2010-\u2027]")
 _LONGEST_CHIP = 30
 _EMPTY_TAGS = ("O", "_", "")
 _OMISSION_HTML = '<span class="qa-aside"> […] </span>'
@@ -56,6 +59,17 @@ def _beside_original(view: ItemView, blocks_html: Sequence[str], words: Words) -
             f'<section class="qa-original">{original_html}</section></section>'
         )
     return "".join(pieces)
+
+
+def report_blocks_html(view: ItemView) -> list[str]:
+    """Return each part of an item but its other columns. Tokens are also given as a sentence."""
+    blocks = list(view.blocks)
+    has_sentence = any(isinstance(block, Passage) and block.role == "main" for block in blocks)
+    tokens = next((block for block in blocks if isinstance(block, Tokens)), None)
+    if tokens and not has_sentence:
+        sentence = " ".join(token for token, _ in tokens.tokens)
+        blocks.insert(blocks.index(tokens), Passage("Sentence", sentence, "main"))
+    return [_block_html(block, ENGLISH) for block in blocks]
 
 
 def brief_item_html(view: ItemView) -> str:
@@ -199,6 +213,8 @@ def _writing_direction(text: str) -> str:
 
     HTML's `dir="auto"` looks only at the first letter, which often belongs to a Latin name.
     """
+    if not _BEYOND_LEFT_TO_RIGHT.search(text, 0, 2000):
+        return "ltr"
     directions = [unicodedata.bidirectional(character) for character in text[:2000]]
     right_to_left_count = directions.count("R") + directions.count("AL")
     return "rtl" if right_to_left_count > directions.count("L") else "ltr"

@@ -4,7 +4,8 @@ from array import array
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from hashlib import blake2b
+
+from xxhash import xxh3_64_digest
 
 from qa_audit.checks.item import ItemChecks
 from qa_audit.model.items import Fields
@@ -68,4 +69,4 @@ def check_batch(
 def _hash(texts: list[str]) -> bytes:
     """Return eight bytes. Python's own `hash` of a text differs from one process to another."""
     content = "\0".join([*texts, ""]).encode(errors="surrogatepass")
-    return blake2b(content, digest_size=8).digest()
+    return xxh3_64_digest(content)

@@ -14,6 +14,7 @@ from qa_audit.views.spans import without_final_punctuation
 # The options and the written answer are checked like fields. Findings call them by these names.
 _OPTIONS_FIELD = "the options"
 _ANSWER_FIELD = "the answer"
+_TEXT_CHECKS = ("repetition", "mojibake", "markup", "script")
 
 _RARE_SHARE = 0.05
 _USUAL_SHARE = 0.8
@@ -102,14 +103,15 @@ class ItemChecks:
         if not text or text.isspace():
             return {"empty": f"{field} is empty"} if field in self._required_fields else {}
         # Options are meant to be alike, so repetition counts only inside a single option.
-        pieces = text.split("\n") if field == _OPTIONS_FIELD else [text]
-        reasons = (
-            ("repetition", next(filter(None, map(repetition, pieces)), None)),
-            ("mojibake", mojibake(text)),
-            ("markup", markup(text)),
-            ("script", self._script_checks[field].fault(text)),
-        )
-        return {check: f"{field}: {reason}" for check, reason in reasons if reason}
+        if field == _OPTIONS_FIELD:
+            repeats = next(filter(None, map(repetition, text.split("\n"))), None)
+        else:
+            repeats = repetition(text)
+        reasons = (repeats, mojibake(text), markup(text), self._script_checks[field].fault(text))
+        if not any(reasons):
+            return {}
+        pairs = zip(_TEXT_CHECKS, reasons, strict=True)
+        return {check: f"{field}: {reason}" for check, reason in pairs if reason}
 
     def _option_faults(self, item: Parts) -> Iterator[Fault]:
         options = [" ".join(option.split()) for option in item.options]

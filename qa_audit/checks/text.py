@@ -31,7 +31,6 @@ _MARKUP = re.compile(
     r"|\[\[[^\W\d][^\[\],]{2,80}\]\]|\{\{[^\W\d][\w ]{2,40}\|",
     re.IGNORECASE,
 )
-_MARKUP_SIGNS = ("<", "&", "[[", "{{")
 
 
 def repetition(text: str) -> str | None:
@@ -120,7 +119,7 @@ def _words_around(text: str, start: int, end: int) -> str:
 def markup(text: str) -> str | None:
     """Find HTML or wiki markup that was left in the text."""
     # This test is much faster than the pattern, and most texts stop here.
-    if not any(map(text.__contains__, _MARKUP_SIGNS)):
+    if not ("<" in text or "&" in text or ("[" in text and "[[" in text) or "{" in text):
         return None
     match = _MARKUP.search(text)
     return f"“{shorten(match[0], 40)}” looks like markup" if match else None

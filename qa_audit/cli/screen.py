@@ -2,6 +2,7 @@
 
 import sys
 from collections import Counter
+from itertools import islice
 from json import dumps
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -18,7 +19,7 @@ from qa_audit.model.suspects import Suspect
 from qa_audit.report.numbers import PERCENT
 
 if TYPE_CHECKING:
-    from qa_audit.steps.screen import ScreenResult
+    from qa_audit.model.outcomes.checks import ScreenResult
 
 _SUSPECTS = "Suspects"
 
@@ -151,9 +152,13 @@ def _stream_json(result: "ScreenResult") -> None:
     """Print the result as JSON, one finding at a time, because they may not all fit in memory."""
     unclosed_summary = dumps(result.summary(), indent=2).removesuffix("\n}")
     sys.stdout.write(f'{unclosed_summary},\n  "findings": [')
+    lines = (
+        f'\n    {{"row": {each.row}, "check": "{each.check}", "detail": {dumps(each.detail)}}}'
+        for each in result.findings
+    )
     separator = ""
-    for finding in result.findings:
-        sys.stdout.write(f"{separator}\n    {dumps(vars(finding))}")
+    while some_lines := ",".join(islice(lines, 1000)):
+        sys.stdout.write(separator + some_lines)
         separator = ","
     sys.stdout.write("\n  ]\n}\n")
 

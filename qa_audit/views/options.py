@@ -13,6 +13,7 @@ from qa_audit.model.scale import as_number
 from qa_audit.model.view import KeyStyle, Option, ViewSpec
 
 _FIRST_NUMBER: dict[KeyStyle | None, int] = {KeyStyle.FROM_0: 0, KeyStyle.FROM_1: 1}
+_LETTER_POSITIONS = {letter: position for position, letter in enumerate(ascii_uppercase)}
 _ONE_HOT_FLAGS = {"1": True, "TRUE": True, "0": False, "FALSE": False}
 _SEVERAL_LETTERS = re.compile(r"[A-Z]{2,}|[A-Za-z]([,;|] ?[A-Za-z])+")
 # Test sets whose answers are secret have -1 as every key.
@@ -46,6 +47,10 @@ def gold_positions(fields: Fields, layout: ViewSpec, texts: list[str] | None = N
     if layout.keys == KeyStyle.TEXT:
         # An option's text may look like a list, so the answer is not parsed.
         return _positions_by_text(_keys_in(answer), texts)
+    if type(answer) is str and layout.keys == KeyStyle.LETTERS and answer in _LETTER_POSITIONS:
+        # This is by far the commonest key, and a benchmark may have millions.
+        position = _LETTER_POSITIONS[answer]
+        return [position] if position < len(texts) else []
     keys = _keys_in(parse_if_printed(answer))
     if layout.keys == KeyStyle.ONE_HOT:
         return _positions_by_flag(keys, len(texts))

@@ -14,9 +14,11 @@ if TYPE_CHECKING:
     from qa_audit.campaign.server.local import ServerStatus
     from qa_audit.model.errors import AuditError, InputError
     from qa_audit.model.outcomes.across import Comparison
+    from qa_audit.model.outcomes.checks import ScreenResult
     from qa_audit.model.outcomes.coverage import Coverage
     from qa_audit.model.outcomes.estimate import Estimate
     from qa_audit.model.outcomes.results import BenchmarkResult, Results
+    from qa_audit.model.outcomes.sampled import SampleResult
     from qa_audit.model.version import __version__
     from qa_audit.steps.card import CardResult, card
     from qa_audit.steps.clean import CleanResult, clean
@@ -31,9 +33,9 @@ if TYPE_CHECKING:
     from qa_audit.steps.pull import PullResult, pull
     from qa_audit.steps.push import PushResult, push
     from qa_audit.steps.review import ReviewResult, review
-    from qa_audit.steps.sample import SampleResult, sample
+    from qa_audit.steps.sample import sample
     from qa_audit.steps.score import score
-    from qa_audit.steps.screen import ScreenResult, screen
+    from qa_audit.steps.screen import screen
     from qa_audit.steps.server import server_env, server_status, start_server, stop_server
     from qa_audit.steps.status import StatusResult, status
     from qa_audit.steps.verify import VerifyResult, verify
@@ -92,10 +94,12 @@ __all__ = [
 _NAMES_BY_MODULE = {
     "campaign.server.local": ["ServerStatus"],
     "model.outcomes.across": ["Comparison"],
+    "model.outcomes.checks": ["ScreenResult"],
     "model.outcomes.coverage": ["Coverage"],
     "model.errors": ["AuditError", "InputError"],
     "model.outcomes.estimate": ["Estimate"],
     "model.outcomes.results": ["BenchmarkResult", "Results"],
+    "model.outcomes.sampled": ["SampleResult"],
     "model.version": ["__version__"],
     "steps.card": ["CardResult", "card"],
     "steps.clean": ["CleanResult", "clean"],
@@ -110,9 +114,9 @@ _NAMES_BY_MODULE = {
     "steps.pull": ["PullResult", "pull"],
     "steps.push": ["PushResult", "push"],
     "steps.review": ["ReviewResult", "review"],
-    "steps.sample": ["SampleResult", "sample"],
+    "steps.sample": ["sample"],
     "steps.score": ["score"],
-    "steps.screen": ["ScreenResult", "screen"],
+    "steps.screen": ["screen"],
     "steps.server": ["server_env", "server_status", "start_server", "stop_server"],
     "steps.status": ["StatusResult", "status"],
     "steps.verify": ["VerifyResult", "verify"],

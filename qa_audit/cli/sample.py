@@ -16,8 +16,8 @@ from qa_audit.model.errors import command_line, listing
 from qa_audit.model.suspects import STRATUM_TITLES
 
 if TYPE_CHECKING:
+    from qa_audit.model.outcomes.sampled import SampledBenchmark, SampleResult
     from qa_audit.steps.init import InitResult
-    from qa_audit.steps.sample import SampledBenchmark, SampleResult
 
 _LANGUAGES = "Several languages"
 _ROUNDS = "Rounds"

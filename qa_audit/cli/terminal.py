@@ -20,6 +20,7 @@ from rich.text import Text
 from qa_audit.model.errors import AuditError, InputError, command_line
 from qa_audit.model.notices import ADVANCE, LOGGER, PROGRESS
 from qa_audit.model.outcomes.record import Record
+from qa_audit.model.python_messages import KEEPS_FLAGS
 
 T = TypeVar("T")
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
@@ -152,9 +153,11 @@ def _showing_notices() -> Iterator[None]:
     LOGGER.addHandler(handler)
     LOGGER.setLevel(ADVANCE if handler.console.is_terminal else logging.INFO)
     LOGGER.propagate = False
+    token = KEEPS_FLAGS.set(True)
     try:
         yield
     finally:
+        KEEPS_FLAGS.reset(token)
         handler.spinner.stop()
         LOGGER.removeHandler(handler)
         LOGGER.setLevel(old_level)

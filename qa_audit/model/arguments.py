@@ -2,13 +2,25 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from qa_audit.model.errors import InputError, listing
 
 
-def as_tuple(values: str | Path | Sequence[str | Path]) -> tuple[str, ...]:
+def as_tuple(values: Any) -> tuple[str, ...]:
     """One value or many. Unguarded, a lone string would be taken for its characters."""
-    return (str(values),) if isinstance(values, str | Path) else tuple(map(str, values))
+    if isinstance(values, str | Path):
+        return (str(values),)
+    members = (
+        [values] if hasattr(values, "columns") or hasattr(values, "features") else list(values)
+    )
+    for member in members:
+        if hasattr(member, "columns") or hasattr(member, "features"):
+            raise InputError(
+                f"A {type(member).__name__} cannot be used here.",
+                fix="Give one table by itself, or save each as a file and give the paths.",
+            )
+    return tuple(map(str, members))
 
 
 def check_choice(flag: str, value: str | None, known: Sequence[str]) -> None:

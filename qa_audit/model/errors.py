@@ -3,7 +3,7 @@
 import os
 import shlex
 import subprocess
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,6 +15,13 @@ class Suggestion:
     # When this is the right one, as in "If each row is a respondent".
     when: str
     arguments: Sequence[str]
+
+
+def command_line(arguments: Iterable[str]) -> str:
+    """Join arguments, with the quotation marks that this system's shell needs."""
+    if os.name == "nt":
+        return subprocess.list2cmdline(arguments)
+    return shlex.join(arguments)
 
 
 class AuditError(Exception):
@@ -36,22 +43,18 @@ class AuditError(Exception):
         self.fix = fix
         # The likeliest comes first.
         self.suggestions = tuple(suggestions)
+        super().__init__(self._message())
+
+    def _message(self, write_arguments: Callable[[Sequence[str]], str] = command_line) -> str:
         where = f"{self.place}: " if self.place else ""
-        lines = [f"{where}{cause} {fix or ''}".rstrip()]
+        lines = [f"{where}{self.cause} {self.fix or ''}".rstrip()]
         for suggestion in self.suggestions:
-            lines.append(f"{suggestion.when}: {command_line(suggestion.arguments)}")
-        super().__init__("\n".join(lines))
+            lines.append(f"{suggestion.when}: {write_arguments(suggestion.arguments)}")
+        return "\n".join(lines)
 
 
 class InputError(AuditError):
     """A file, a flag or a setting is wrong, or too ambiguous to use."""
-
-
-def command_line(arguments: Iterable[str]) -> str:
-    """Join arguments, with the quotation marks that this system's shell needs."""
-    if os.name == "nt":
-        return subprocess.list2cmdline(arguments)
-    return shlex.join(arguments)
 
 
 def listing(values: Iterable[object], limit: int = 12) -> str:

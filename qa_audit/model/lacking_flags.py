@@ -1,13 +1,11 @@
 """Adapting a reader's messages to a command that lacks some of the reader's flags."""
 
-import logging
 import re
-import threading
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
 from qa_audit.model.errors import InputError
-from qa_audit.model.notices import LOGGER
+from qa_audit.model.notices import REWORDINGS
 
 # These say which rows of a file are its table.
 ROW_FLAGS = ("--skip-rows", "--header", "--no-header", "--split")
@@ -28,7 +26,6 @@ def without_flags(flags: Collection[str], advice: str | None = None) -> Iterator
     `advice` is the end of a sentence, so it starts with a small letter. Without it, the sentences
     that name a flag are only left out.
     """
-    thread = threading.get_ident()
 
     def names_a_flag(text: str) -> bool:
         return any(flag in flags for flag in _FLAG.findall(text))
@@ -41,12 +38,7 @@ def without_flags(flags: Collection[str], advice: str | None = None) -> Iterator
             sentences.append(f"If the file was misread, {advice}")
         return " ".join(sentences)
 
-    def reword_notice(record: logging.LogRecord) -> bool:
-        if record.thread == thread:
-            record.msg, record.args = "%s", (reword(record.getMessage()),)
-        return True
-
-    LOGGER.addFilter(reword_notice)
+    token = REWORDINGS.set((reword, *REWORDINGS.get()))
     try:
         yield
     except InputError as error:
@@ -63,4 +55,4 @@ def without_flags(flags: Collection[str], advice: str | None = None) -> Iterator
             ) from error
         raise
     finally:
-        LOGGER.removeFilter(reword_notice)
+        REWORDINGS.reset(token)

@@ -2,17 +2,20 @@
 
 import logging
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 
 LOGGER = logging.getLogger("qa_audit")
 PROGRESS = logging.INFO - 5
 ADVANCE = logging.DEBUG - 1
+# What each message passes through, from the innermost caller to the outermost.
+REWORDINGS: ContextVar[tuple[Callable[[str], str], ...]] = ContextVar("rewordings", default=())
 
 
 def progress(message: str) -> None:
     """Say what the step is doing. A terminal shows this until the next such message."""
-    LOGGER.log(PROGRESS, "%s", message)
+    LOGGER.log(PROGRESS, "%s", _reworded(message))
 
 
 def advance(share: float) -> None:
@@ -21,11 +24,17 @@ def advance(share: float) -> None:
 
 
 def note(message: str) -> None:
-    LOGGER.info("%s", message)
+    LOGGER.info("%s", _reworded(message))
 
 
 def warn(message: str) -> None:
-    LOGGER.warning("%s", message)
+    LOGGER.warning("%s", _reworded(message))
+
+
+def _reworded(message: str) -> str:
+    for reword in REWORDINGS.get():
+        message = reword(message)
+    return message
 
 
 @contextmanager

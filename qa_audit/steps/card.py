@@ -10,6 +10,7 @@ from qa_audit.model.arguments import as_tuple
 from qa_audit.model.errors import InputError, listing
 from qa_audit.model.notices import note
 from qa_audit.model.outcomes.record import Record
+from qa_audit.model.python_messages import python_api
 from qa_audit.publishing.cards import Card, all_cards
 from qa_audit.workspace.analysis import write_results
 from qa_audit.workspace.config import read_config
@@ -25,6 +26,7 @@ class CardResult(Record):
     cards: tuple[Card, ...]
 
 
+@python_api
 def card(
     benchmarks: str | Sequence[str] = (), *, workspace: str | Path | None = None
 ) -> CardResult:

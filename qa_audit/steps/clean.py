@@ -24,6 +24,7 @@ from qa_audit.model.outcomes.estimate import Estimate
 from qa_audit.model.outcomes.record import Record
 from qa_audit.model.outcomes.release import Release
 from qa_audit.model.parameters import Parameters
+from qa_audit.model.python_messages import python_api
 from qa_audit.model.version import __version__
 from qa_audit.readers.benchmarks.shards import content_hash, copy_hash
 from qa_audit.readers.benchmarks.source import RowChanges
@@ -67,6 +68,7 @@ class CleanResult(Record):
     flaws_left: Estimate = field(default_factory=Estimate)
 
 
+@python_api
 def clean(
     benchmark: str | Path,
     *,

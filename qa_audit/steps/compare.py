@@ -8,6 +8,7 @@ from qa_audit.audit.results import current_parameters, current_results, scale_fo
 from qa_audit.model.errors import InputError
 from qa_audit.model.notices import note
 from qa_audit.model.outcomes.across import Comparison
+from qa_audit.model.python_messages import python_api
 from qa_audit.workspace.analysis import stored_results, write_results
 from qa_audit.workspace.config import read_config
 from qa_audit.workspace.editing import record_comparison
@@ -15,6 +16,7 @@ from qa_audit.workspace.paths import Workspace
 from qa_audit.workspace.selection import chosen_benchmarks
 
 
+@python_api
 def compare(first: str, second: str, *, workspace: str | Path | None = None) -> Comparison:
     """Give the second benchmark's share of each label minus the first's, with an interval.
 

@@ -15,12 +15,14 @@ from qa_audit.model.file_options import FileOptions
 from qa_audit.model.lacking_flags import PLAIN_TABLE_ADVICE, ROW_FLAGS, without_flags
 from qa_audit.model.notices import note, warn
 from qa_audit.model.outcomes.coverage import Coverage
+from qa_audit.model.python_messages import python_api
 from qa_audit.workspace.catalogue import Catalogue, read_stored_catalogue, write_catalogue
 from qa_audit.workspace.config import read_config
 from qa_audit.workspace.editing import record_setting
 from qa_audit.workspace.paths import CONFIG, Workspace
 
 
+@python_api
 def coverage(
     catalogue: str | Path | None = None,
     *,

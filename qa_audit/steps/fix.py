@@ -24,6 +24,7 @@ from qa_audit.model.errors import InputError, Suggestion, count, listing
 from qa_audit.model.file_options import FileOptions
 from qa_audit.model.notices import note
 from qa_audit.model.outcomes.record import Record
+from qa_audit.model.python_messages import python_api
 from qa_audit.steps.pull import pull
 from qa_audit.workspace.config import Config, read_config
 from qa_audit.workspace.editing import record_team
@@ -55,6 +56,7 @@ class FixResult(Record):
     invite_url: str | None = None
 
 
+@python_api
 def fix(
     benchmarks: str | Sequence[str] = (),
     *,

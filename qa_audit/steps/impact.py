@@ -12,6 +12,7 @@ from qa_audit.model.lacking_flags import PLAIN_TABLE_ADVICE, ROW_FLAGS, without_
 from qa_audit.model.notices import note, progress, warn
 from qa_audit.model.outcomes.impact import AVERAGES, Impact
 from qa_audit.model.parameters import DEFAULT_RESAMPLES, DEFAULT_SEED, check_resamples, check_seed
+from qa_audit.model.python_messages import python_api
 from qa_audit.model.scale import DEFAULT_SCALE, Scale
 from qa_audit.model.view import KEY_STYLES
 from qa_audit.rankings.align import JoinedAudit, JoinSummary, join_to_audit
@@ -24,6 +25,7 @@ from qa_audit.rankings.verdicts import (
     verdicts_from_ratings,
     verdicts_from_results,
 )
+from qa_audit.readers.frames import Frame, Tables, as_dataframe, frames_as_files, is_frame
 from qa_audit.readers.ratings.flags import COLUMN_AND_FILE_FLAGS, RatingsFlags, read_options
 from qa_audit.readers.ratings.read import read_ratings
 from qa_audit.readers.runs.read import read_runs
@@ -45,10 +47,11 @@ class ImpactResult(Impact):
     stored: bool
 
 
+@python_api
 def impact(
-    results: str | Path | Sequence[str | Path],
+    results: Tables,
     *,
-    ratings: str | Path | None = None,
+    ratings: str | Path | Frame | None = None,
     benchmark: str | None = None,
     verdict: str | None = None,
     labels: Sequence[str] = (),
@@ -81,8 +84,9 @@ def impact(
     Args:
         results: Files or folders with a result for each item: tables, or the logs of
             lm-evaluation-harness, Inspect, HELM, lighteval or EuroEval. Write `NAME=PATH` to name
-            a model.
-        ratings: A file of ratings to use in place of the workspace's.
+            a model. A table may be a DataFrame or a `datasets.Dataset`, and a dictionary of those
+            has one for each model's name.
+        ratings: A file or a table of ratings to use in place of the workspace's.
         benchmark: The audited benchmark. By default, the one whose items the results have.
         verdict: The column of the results that holds each item's audit label.
         labels: The audit's labels, worst first. By default, the workspace's.
@@ -135,12 +139,11 @@ def impact(
     if labels:
         scale = Scale(as_tuple(labels))
 
-    files = as_tuple(results)
-    labels_are_in_results = bool(verdict) or (ratings is not None and str(ratings) in files)
+    labels_are_in_results = bool(verdict) or _is_among(ratings, results)
     audits: list[AuditVerdicts] = []
     if not labels_are_in_results:
         if ratings is not None:
-            audits = _audits_in_file(Path(ratings), benchmark, labels, label_map or {}, scale)
+            audits = _audits_in_file(ratings, benchmark, labels, label_map or {}, scale)
         elif space and config:
             audits = _audits_in_workspace(space, config, benchmark)
     run_options = RunOptions(
@@ -155,28 +158,30 @@ def impact(
         sheet=sheet,
         opening=FileOptions(encoding, delimiter),
     )
-    with without_flags(ROW_FLAGS, PLAIN_TABLE_ADVICE):
-        runs = read_runs(files, run_options, _text_fields(audits))
-    runs, audits = choose_tasks(runs, audits, as_tuple(tasks))
-    run = combine_runs(runs, partial)
-    if audits:
-        joined = join_to_audit(audits, run, partial)
-    elif run.verdict_column and (labels_are_in_results or not ratings):
-        joined = _join_own_verdicts(benchmark or Path(files[0]).stem, run, scale, label_map or {})
-    else:
-        raise _no_ratings_error(benchmark)
+    with frames_as_files(results) as files:
+        with without_flags(ROW_FLAGS, PLAIN_TABLE_ADVICE):
+            runs = read_runs([file.with_name for file in files], run_options, _text_fields(audits))
+        runs, audits = choose_tasks(runs, audits, as_tuple(tasks))
+        run = combine_runs(runs, partial)
+        if audits:
+            joined = join_to_audit(audits, run, partial)
+        elif run.verdict_column and (labels_are_in_results or ratings is None):
+            name = benchmark or Path(files[0].location).stem
+            joined = _join_own_verdicts(name, run, scale, label_map or {})
+        else:
+            raise _no_ratings_error(benchmark)
+        scores = model_scores(
+            run,
+            joined,
+            metric=chosen_metric,
+            keys=keys,
+            average=average,
+            keep=_labels_to_keep(joined.audit.scale, as_tuple(keep)),
+            resamples=resamples,
+            seed=seed,
+        )
 
     audit = joined.audit
-    scores = model_scores(
-        run,
-        joined,
-        metric=chosen_metric,
-        keys=keys,
-        average=average,
-        keep=_labels_to_keep(audit.scale, as_tuple(keep)),
-        resamples=resamples,
-        seed=seed,
-    )
     progress("Resampling")
     comparison = impact_of(
         audit.name, scores, audit.consensus, audit.scale.labels, audit.weights, audit.corrections
@@ -195,8 +200,17 @@ def impact(
     return ImpactResult(**vars(comparison), join=summary, stored=should_store)
 
 
+def _is_among(ratings: object, results: Tables) -> bool:
+    """Return whether the ratings are given as one of the tables of results."""
+    tables = results if isinstance(results, list | tuple) else [results]
+    paths = [str(table) for table in tables if isinstance(table, str | Path)]
+    return any(table is ratings for table in tables) or (
+        isinstance(ratings, str | Path) and str(ratings) in paths
+    )
+
+
 def _audits_in_file(
-    path: Path,
+    source: str | Path | Frame,
     benchmark: str | None,
     labels: Sequence[str],
     label_map: Mapping[str, str],
@@ -206,7 +220,9 @@ def _audits_in_file(
     options = read_options(flags, labels, (scale, DEFAULT_SCALE), needs_order=True)
     advice = "read it with `qa-audit import FILE`, and then leave out --ratings."
     with without_flags(COLUMN_AND_FILE_FLAGS, advice):
-        benchmarks = read_ratings([path], options)
+        benchmarks = read_ratings(
+            as_dataframe(source) if is_frame(source) else [Path(str(source))], options
+        )
     return [
         verdicts_from_ratings(ratings)
         for ratings in benchmarks

@@ -16,8 +16,10 @@ from qa_audit.model.notices import note, warn
 from qa_audit.model.outcomes.record import Record
 from qa_audit.model.outcomes.results import CONSTRUCTIONS
 from qa_audit.model.parameters import METRICS
+from qa_audit.model.python_messages import python_api
 from qa_audit.model.ratings import Ratings
 from qa_audit.model.scale import DEFAULT_SCALE, Scale
+from qa_audit.readers.frames import Frame, as_dataframe, is_frame
 from qa_audit.readers.ratings.flags import RatingsFlags, read_options
 from qa_audit.readers.ratings.read import read_ratings
 from qa_audit.workspace.config import Config, Recipe, read_config
@@ -44,8 +46,9 @@ class ImportResult(Record):
     answers: tuple[ImportedAnswers, ...] = ()
 
 
+@python_api
 def import_ratings(
-    files: str | Path | Sequence[str | Path],
+    files: str | Path | Sequence[str | Path] | Frame,
     *,
     workspace: str | Path | None = None,
     name: str | None = None,
@@ -76,7 +79,8 @@ def import_ratings(
     Nothing is stored unless every file can be read. Importing a file again adds nothing.
 
     Args:
-        files: A ratings file, or several. Workbooks from `review` and `fix` are read too.
+        files: A ratings file, several files, a DataFrame or a `datasets.Dataset`. Workbooks from
+            `review` and `fix` are read too.
         workspace: The workspace's folder. By default, the nearest one with a qa-audit.toml.
             If there is none, it is created.
         name: The benchmark that was rated. By default, the sample that has these items, or else
@@ -114,8 +118,7 @@ def import_ratings(
         >>> import qa_audit
         >>> import pandas as pd
         >>> table = pd.DataFrame({"item": ["a", "b"], "anna": ["OK", "F"], "jon": ["OK", "IC"]})
-        >>> table.to_csv("pilot.csv", index=False)
-        >>> (benchmark,) = qa_audit.import_ratings("pilot.csv").benchmarks
+        >>> (benchmark,) = qa_audit.import_ratings(table, name="pilot").benchmarks
         >>> benchmark.name, benchmark.added
         ('pilot', 4)
     """
@@ -145,15 +148,16 @@ def import_ratings(
     existing_space = Workspace.find(workspace)
     known_scale = read_config(existing_space).scale if existing_space else DEFAULT_SCALE
     options = read_options(flags, labels, (known_scale,), needs_order=metric != "nominal")
-    rows_by_file = {file: returned_rows(Path(file)) for file in as_tuple(files)}
+    paths = () if is_frame(files) else as_tuple(files)
+    rows_by_file = {file: returned_rows(Path(file)) for file in paths}
     returned = [row for rows in rows_by_file.values() for row in rows]
-    ratings_files = [Path(file) for file in as_tuple(files) if not rows_by_file[file]]
+    ratings_files = [Path(file) for file in paths if not rows_by_file[file]]
     if returned and not ratings_files:
         space = Workspace.open(workspace)
         with space.locked():
             answers = ReturnedAnswers(space, read_config(space), Roster(space), returned)
             return ImportResult((), tuple(answers.store()))
-    tables = read_ratings(ratings_files, options)
+    tables = read_ratings(as_dataframe(files) if is_frame(files) else ratings_files, options)
     if name is not None:
         if len(tables) != 1:
             raise InputError(

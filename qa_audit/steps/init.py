@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from qa_audit.model.outcomes.record import Record
+from qa_audit.model.python_messages import python_api
 from qa_audit.workspace.config import read_config
 from qa_audit.workspace.paths import Workspace
 
@@ -17,6 +18,7 @@ class InitResult(Record):
     created: bool
 
 
+@python_api
 def init(folder: str | Path = ".") -> InitResult:
     """Make a workspace, with the default settings and guidelines.
 

@@ -13,6 +13,7 @@ from qa_audit.model.errors import InputError, listing
 from qa_audit.model.notices import progress
 from qa_audit.model.outcomes.record import Record
 from qa_audit.model.parameters import DEFAULT_SEED, IntervalMethod, Parameters
+from qa_audit.model.python_messages import python_api
 from qa_audit.model.scale import DEFAULT_SCALE, Scale
 from qa_audit.workspace.config import Config, read_config
 from qa_audit.workspace.paths import Workspace
@@ -31,6 +32,7 @@ class PlanResult(Record):
     benchmarks: tuple[BenchmarkPlan, ...]
 
 
+@python_api
 def plan(
     benchmarks: str | Sequence[str] = (),
     *,

@@ -23,6 +23,7 @@ from qa_audit.model.errors import InputError, count, listing
 from qa_audit.model.log import KEPT, RATED, RETRACTED, items_by_rater
 from qa_audit.model.notices import progress, warn
 from qa_audit.model.outcomes.record import Record
+from qa_audit.model.python_messages import python_api
 from qa_audit.tasks.base import AnnotationTask
 from qa_audit.tasks.mending import CORRECTION, VERIFICATION
 from qa_audit.tasks.practice import PRACTICE
@@ -82,6 +83,7 @@ class PullResult(Record):
     verifications: tuple[PulledProject, ...] = ()
 
 
+@python_api
 def pull(
     benchmarks: str | Sequence[str] = (),
     *,

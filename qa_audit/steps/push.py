@@ -29,6 +29,7 @@ from qa_audit.model.errors import InputError
 from qa_audit.model.log import items_by_rater
 from qa_audit.model.notices import note
 from qa_audit.model.outcomes.record import Record
+from qa_audit.model.python_messages import python_api
 from qa_audit.tasks.registry import TASKS
 from qa_audit.workspace.config import Config, read_config
 from qa_audit.workspace.paths import Workspace
@@ -52,6 +53,7 @@ class PushResult(Record):
     practice: tuple[PracticeProject, ...] = ()
 
 
+@python_api
 def push(
     benchmarks: str | Sequence[str] = (),
     *,

@@ -33,6 +33,7 @@ from qa_audit.model.consensus import latest_decisions
 from qa_audit.model.errors import InputError, command_line, listing
 from qa_audit.model.notices import progress, warn
 from qa_audit.model.outcomes.record import Record
+from qa_audit.model.python_messages import python_api
 from qa_audit.tasks.review import REVIEW
 from qa_audit.workspace.config import Config, read_config
 from qa_audit.workspace.editing import record_team
@@ -56,6 +57,7 @@ class ReviewResult(Record):
     sheets: tuple[WrittenWorkbook, ...] = ()
 
 
+@python_api
 def review(
     benchmarks: str | Sequence[str] = (),
     *,

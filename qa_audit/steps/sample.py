@@ -1,10 +1,9 @@
 """`sample`: draw items from benchmarks and store them."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from qa_audit.audit.answers import answers_location
 from qa_audit.audit.drawing.drafts import Draft, Drafter
@@ -15,68 +14,29 @@ from qa_audit.audit.drawing.redraw import classify_change, with_stored_items
 from qa_audit.audit.drawing.sample_languages import languages_of_pilots, warn_of_changed_languages
 from qa_audit.audit.drawing.second_version import warn_of_overlap
 from qa_audit.audit.drawing.storing import store_draft
+from qa_audit.audit.frame_sources import keeping_frames
 from qa_audit.audit.item_view import warn_about_keys
 from qa_audit.audit.parallel.members import choose_members, with_whole_sets
 from qa_audit.audit.parallel.names import ParallelRequest
 from qa_audit.model.arguments import as_tuple, check_choice, check_title
 from qa_audit.model.errors import AuditError, InputError, listing
-from qa_audit.model.outcomes.record import Record
 from qa_audit.model.outcomes.results import CONSTRUCTIONS
+from qa_audit.model.outcomes.sampled import SampledBenchmark, SampleResult, sampling_error
 from qa_audit.model.parameters import DEFAULT_SEED
+from qa_audit.model.python_messages import python_api
 from qa_audit.model.scale import DEFAULT_SCALE
 from qa_audit.model.view import KEY_STYLES
 from qa_audit.rankings.suspects.for_draw import signal_for_draw, stored_results
+from qa_audit.readers.frames import Frame, Tables
 from qa_audit.workspace.config import Config, Recipe, read_config
 from qa_audit.workspace.editing import record_description
 from qa_audit.workspace.paths import Workspace
 from qa_audit.workspace.translations import start_words_file
 
 
-@dataclass(frozen=True)
-class SampledBenchmark:
-    """One benchmark's sample, as `sample` stored it."""
-
-    name: str
-    population: int
-    items: int
-    # The source's rows that were drawn, numbered from 0.
-    rows: tuple[int, ...]
-    # One of: new, unchanged, updated (the same items with another manifest), extended, replaced.
-    change: str
-    view: dict[str, Any]
-    # True if the user must still say how the answer keys point to the options.
-    needs_keys: bool
-    language: str | None = None
-    pilot: bool = False
-    # The name of the benchmarks that were drawn together with this one.
-    parallel_set: str | None = None
-    # Of a sample of suspects: what ranked them, and each stratum's `population` and `items`.
-    signal: str | None = None
-    suspects: dict[str, dict[str, int]] = field(default_factory=dict)
-
-
-@dataclass(frozen=True)
-class FailedSource:
-    """A source that could not be sampled, and the parts of its error."""
-
-    # The benchmark's name, or what was typed if the source was not found.
-    name: str
-    cause: str
-    place: str | None
-    fix: str | None
-    suggestions: tuple[tuple[str, ...], ...]
-
-
-@dataclass(frozen=True)
-class SampleResult(Record):
-    """What `sample` stored."""
-
-    benchmarks: tuple[SampledBenchmark, ...]
-    failed: tuple[FailedSource, ...] = ()
-
-
+@python_api
 def sample(
-    sources: str | Path | Sequence[str | Path] = (),
+    sources: Tables = (),
     *,
     workspace: str | Path | None = None,
     name: str | None = None,
@@ -102,10 +62,10 @@ def sample(
     language: str | Sequence[str] = (),
     parallel: str | None = None,
     language_column: str | None = None,
-    original: str | Path | None = None,
+    original: str | Path | Frame | None = None,
     pilot: bool = False,
     exclude: str | Sequence[str] = (),
-    suspects: str | Path | Sequence[str | Path] = (),
+    suspects: Tables = (),
 ) -> SampleResult:
     """Draw a random sample of each benchmark, and store it in the workspace.
 
@@ -115,7 +75,8 @@ def sample(
     Args:
         sources: Files, folders, patterns, or hub ids or addresses. The name of a benchmark in
             qa-audit.toml draws it again with its stored settings. By default, all of those are
-            drawn again.
+            drawn again. A DataFrame or a `datasets.Dataset` is saved in the workspace's folder
+            sources/. To give several, name them in a dictionary.
         workspace: The workspace's folder. By default it is looked for from the current folder
             upwards, and made in the current folder if there is none.
         name: The benchmark's name. By default, the file's name without its ending, or a hub
@@ -168,76 +129,76 @@ def sample(
     existing = Workspace.find(workspace)
     root = existing.root if existing else Path(workspace or ".").resolve()
     settings = read_config(existing) if existing else Config(DEFAULT_SEED, DEFAULT_SCALE, (), {})
-    configs = as_tuple(config or ())
-    flags = Recipe(
-        config=configs[-1] if configs else None,
-        split=split,
-        revision=revision,
-        where=as_tuple(where),
-        n=n,
-        all=all_rows or None,
-        population=population,
-        seed=seed,
-        stratify=stratify,
-        sheet=sheet,
-        encoding=encoding,
-        delimiter=delimiter,
-        header=header,
-        skip_rows=skip_rows,
-        item_per=item_per,
-        answers=answers_location(answers, root),
-        suspects=stored_results(as_tuple(suspects), root),
-        exclude=as_tuple(exclude),
-        parallel=parallel,
-        language_column=language_column,
-    )
-    check_name(name)
-    errors: dict[str, AuditError] = {}
-    if parallel or original or language_column:
-        original = None if original is None else str(original)
-        request = ParallelRequest(name, configs, as_tuple(language), original, pilot)
-        recipes, languages = choose_members(as_tuple(sources), flags, request, settings, root)
-    else:
-        recipes, unusable = choose_recipes(
-            as_tuple(sources), name, flags, settings, root, pilot=pilot
+    with keeping_frames(root) as paths_of:
+        locations = paths_of(sources)
+        original_path = None if original is None else paths_of(original)[0]
+        configs = as_tuple(config or ())
+        flags = Recipe(
+            config=configs[-1] if configs else None,
+            split=split,
+            revision=revision,
+            where=as_tuple(where),
+            n=n,
+            all=all_rows or None,
+            population=population,
+            seed=seed,
+            stratify=stratify,
+            sheet=sheet,
+            encoding=encoding,
+            delimiter=delimiter,
+            header=header,
+            skip_rows=skip_rows,
+            item_per=item_per,
+            answers=answers_location(answers, root),
+            suspects=stored_results(paths_of(suspects), root),
+            exclude=as_tuple(exclude),
+            parallel=parallel,
+            language_column=language_column,
         )
-        errors |= unusable
-        languages = languages_of_sources(list(recipes), as_tuple(language), bool(unusable))
-    _check_description(recipes, title, languages, is_named=bool(sources or name), pilot=pilot)
-    languages = languages_of_pilots(recipes, settings) | languages
-    warn_of_changed_languages(existing, settings, languages)
-    drafter = Drafter(
-        existing, root, settings, keys, revision, partial(signal_for_draw, root, keys)
-    )
-    draft_groups = []
-    groups = with_whole_sets(recipes, settings, existing)
-    for group in groups:
-        try:
-            draft_groups.append(drafter.draft(group))
-        except AuditError as error:
-            errors[listing(group)] = error
-        except OSError as error:
-            fix = "Check the path and its permissions."
-            errors[listing(group)] = AuditError(
-                f"{error.strerror or error}.", place=error.filename, fix=fix
-            )
-    benchmarks: tuple[SampledBenchmark, ...] = ()
-    if draft_groups:
-        descriptions: dict[str, dict[str, str | bool | None]] = {
-            benchmark: {
-                "construction": construction,
-                "title": title or _title_of_its_set(benchmark, recipe, settings),
-                "language": languages.get(benchmark),
-                "pilot": pilot,
+        check_name(name)
+        errors: dict[str, AuditError] = {}
+        if parallel or original_path or language_column:
+            request = ParallelRequest(name, configs, as_tuple(language), original_path, pilot)
+            recipes, languages = choose_members(locations, flags, request, settings, root)
+        else:
+            recipes, unusable = choose_recipes(locations, name, flags, settings, root, pilot=pilot)
+            errors |= unusable
+            languages = languages_of_sources(list(recipes), as_tuple(language), bool(unusable))
+        _check_description(recipes, title, languages, is_named=bool(locations or name), pilot=pilot)
+        languages = languages_of_pilots(recipes, settings) | languages
+        warn_of_changed_languages(existing, settings, languages)
+        drafter = Drafter(
+            existing, root, settings, keys, revision, partial(signal_for_draw, root, keys)
+        )
+        draft_groups = []
+        groups = with_whole_sets(recipes, settings, existing)
+        for group in groups:
+            try:
+                draft_groups.append(drafter.draft(group))
+            except AuditError as error:
+                errors[listing(group)] = error
+            except OSError as error:
+                fix = "Check the path and its permissions."
+                errors[listing(group)] = AuditError(
+                    f"{error.strerror or error}.", place=error.filename, fix=fix
+                )
+        benchmarks: tuple[SampledBenchmark, ...] = ()
+        if draft_groups:
+            descriptions: dict[str, dict[str, str | bool | None]] = {
+                benchmark: {
+                    "construction": construction,
+                    "title": title or _title_of_its_set(benchmark, recipe, settings),
+                    "language": languages.get(benchmark),
+                    "pilot": pilot,
+                }
+                for group in groups
+                for benchmark, recipe in group.items()
             }
-            for group in groups
-            for benchmark, recipe in group.items()
-        }
-        space = Workspace.open_or_create(workspace)
-        benchmarks = _store_all(space, draft_groups, descriptions, errors)
-    if errors:
-        raise _failure(benchmarks, errors)
-    return SampleResult(benchmarks)
+            space = Workspace.open_or_create(workspace)
+            benchmarks = _store_all(space, draft_groups, descriptions, errors)
+        if errors:
+            raise sampling_error(benchmarks, errors)
+        return SampleResult(benchmarks)
 
 
 def _check_description(
@@ -289,39 +250,6 @@ def _store_all(
             return ()
         config = read_config(workspace)
         return tuple(_summary(workspace, config, draft, change) for draft, change in stored)
-
-
-def _failure(stored: tuple[SampledBenchmark, ...], errors: dict[str, AuditError]) -> AuditError:
-    """Return one error that names each failed source, and holds what was stored."""
-    total = len(stored) + len(errors)
-    failed = tuple(
-        FailedSource(
-            source,
-            error.cause,
-            error.place,
-            error.fix,
-            tuple(tuple(suggestion.arguments) for suggestion in error.suggestions),
-        )
-        for source, error in errors.items()
-    )
-    if total == 1:
-        (failure,) = errors.values()
-    else:
-        lines = [f"{len(errors)} of {total} sources could not be sampled."]
-        for source, error in errors.items():
-            message = str(error) if error.place == source else f"{source}: {error}"
-            lines.append("- " + message.replace("\n", "\n  "))
-        kept = (
-            f"These are stored: {listing((benchmark.name for benchmark in stored), total)}. "
-            if stored
-            else ""
-        )
-        is_input = all(isinstance(error, InputError) for error in errors.values())
-        failure = (InputError if is_input else AuditError)(
-            "\n".join(lines), fix=f"{kept}Run `qa-audit sample` again for each source that failed."
-        )
-        failure.result = SampleResult(stored, failed)
-    return failure
 
 
 def _summary(workspace: Workspace, config: Config, draft: Draft, change: str) -> SampledBenchmark:

@@ -14,7 +14,9 @@ from qa_audit.model.arguments import as_tuple
 from qa_audit.model.errors import InputError
 from qa_audit.model.outcomes.results import Results
 from qa_audit.model.parameters import DEFAULT_RESAMPLES, DEFAULT_SEED, Parameters
+from qa_audit.model.python_messages import python_api
 from qa_audit.model.scale import DEFAULT_SCALE
+from qa_audit.readers.frames import Frame, as_dataframe, is_frame
 from qa_audit.readers.ratings.flags import RatingsFlags, read_options
 from qa_audit.readers.ratings.read import read_ratings
 from qa_audit.workspace.analysis import write_results
@@ -26,8 +28,9 @@ _PAPER_METRIC = "ordinal-gwet"
 _PAPER_CI = "analytic"
 
 
+@python_api
 def score(
-    ratings: str | Path | Sequence[str | Path] | pd.DataFrame = (),
+    ratings: str | Path | Sequence[str | Path] | Frame = (),
     *,
     workspace: str | Path | None = None,
     labels: Sequence[str] = (),
@@ -62,7 +65,8 @@ def score(
     scored, and the results are written to analysis/results.json.
 
     Args:
-        ratings: A ratings file, several files or a DataFrame. By default, the workspace's ratings.
+        ratings: A ratings file, several files, a DataFrame or a `datasets.Dataset`. By default,
+            the workspace's ratings.
         workspace: The workspace's folder. By default, the nearest one with a qa-audit.toml.
         labels: The labels, from worst to best. By default, those of the workspace or the file.
         metric: The distance between labels: "ordinal", "ordinal-gwet", "nominal", "interval" or
@@ -131,7 +135,7 @@ def score(
         _check_agrees_with_paper("--metric", metric, _PAPER_METRIC)
         _check_agrees_with_paper("--ci", ci, _PAPER_CI)
         metric, ci = _PAPER_METRIC, _PAPER_CI
-    sources = ratings if isinstance(ratings, pd.DataFrame) else list(map(Path, as_tuple(ratings)))
+    sources = as_dataframe(ratings) if is_frame(ratings) else list(map(Path, as_tuple(ratings)))
     has_sources = isinstance(sources, pd.DataFrame) or bool(sources)
     space = Workspace.find(workspace) if has_sources else Workspace.open(workspace)
     config = read_config(space) if space else None

@@ -1,11 +1,12 @@
 """The `screen` step: run the automatic checks on a whole benchmark. Findings are never ratings."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 from qa_audit.audit.answers import answers_location
+from qa_audit.audit.frame_sources import kept_copy
 from qa_audit.audit.sampled_unit import with_sampled_unit
 from qa_audit.audit.source_copy import has_sampled_rows, is_sampled_content
 from qa_audit.audit.sources import (
@@ -24,12 +25,12 @@ from qa_audit.model.errors import InputError
 from qa_audit.model.items import Manifest
 from qa_audit.model.lacking_flags import PLAIN_TABLE_ADVICE, ROW_FLAGS, without_flags
 from qa_audit.model.notices import warn
-from qa_audit.model.outcomes.checks import CheckAccuracy, Finding, ScreeningSummary
-from qa_audit.model.outcomes.record import Record
-from qa_audit.model.suspects import Suspect
+from qa_audit.model.outcomes.checks import ScreeningSummary, ScreenResult
+from qa_audit.model.python_messages import python_api
 from qa_audit.model.view import KEY_STYLES, ViewSpec
 from qa_audit.rankings.suspects.request import SignalRequest
 from qa_audit.readers.benchmarks.source import Source
+from qa_audit.readers.frames import Frame, Tables, frames_as_files
 from qa_audit.readers.runs.run import RunOptions
 from qa_audit.workspace.check_summary import write_screening
 from qa_audit.workspace.config import Config, Recipe, read_config
@@ -40,55 +41,19 @@ from qa_audit.workspace.samples import read_sample, stored_source
 _FLAGS_OF_THE_SOURCE = (*ROW_FLAGS, "--encoding", "--delimiter", "--sheet")
 
 
-@dataclass(frozen=True)
-class ScreenResult(Record):
-    """What the automatic checks found in one benchmark.
+class _Checks(NamedTuple):
+    """What the caller asked to have checked."""
 
-    Attributes:
-        name: The name of the benchmark.
-        items: The number of items that were checked.
-        flagged: The number of items that have any finding.
-        counts: The number of items that each check flagged.
-        answer_positions: How many answer keys mark the first option, the second, and so on.
-        warnings: Faults of the benchmark as a whole, such as uneven answer positions.
-        audited: The number of audited items with a consensus, on which `accuracy` is measured.
-        accuracy: The precision and recall of each check. It is empty if there is no audit.
-        findings: Every finding, in the order of the rows.
-        signal: What the suspects are ranked by, or None without `results`.
-        suspects: Every row that the results say something about, the most suspect first.
-        failed: Why each check in `fail_on` fails, for those that do.
-    """
-
-    name: str
-    items: int
-    flagged: int
-    counts: dict[str, int]
-    answer_positions: tuple[int, ...]
-    warnings: tuple[str, ...]
-    audited: int
-    accuracy: tuple[CheckAccuracy, ...]
-    findings: Sequence[Finding]
-    signal: str | None = None
-    suspects: tuple[Suspect, ...] = ()
-    failed: dict[str, str] = field(default_factory=dict)
-
-    @property
-    def ok(self) -> bool:
-        """Whether the benchmark passes every check in `fail_on`."""
-        return not self.failed
-
-    def summary(self) -> dict[str, Any]:
-        """Return the same as `to_dict`, but without the findings, which may be millions."""
-        summary = Record.to_dict(replace(self, findings=()))
-        del summary["findings"]
-        return summary
-
-    def to_dict(self) -> dict[str, Any]:
-        return {**self.summary(), "findings": [asdict(finding) for finding in self.findings]}
+    keys: str | None
+    scripts: Sequence[str]
+    fail_on: Sequence[str]
+    signal: SignalRequest
+    save_suspects: str | Path | None
 
 
+@python_api
 def screen(
-    source: str | Path,
+    source: str | Path | Frame,
     *,
     workspace: str | Path | None = None,
     where: str | Sequence[str] = (),
@@ -104,7 +69,7 @@ def screen(
     skip_rows: int | None = None,
     item_per: str | None = None,
     answers: str | Path | None = None,
-    results: str | Path | Sequence[str | Path] = (),
+    results: Tables = (),
     models: str | Sequence[str] = (),
     tasks: str | Sequence[str] = (),
     metric: str | None = None,
@@ -122,8 +87,8 @@ def screen(
     and the findings are compared with the labels that people gave.
 
     Args:
-        source: A file, a folder, a pattern of files, a Hugging Face dataset id, or the name of a
-            benchmark in the workspace.
+        source: A file, a folder, a pattern of files, a Hugging Face dataset id, the name of a
+            benchmark in the workspace, a DataFrame or a `datasets.Dataset`.
         workspace: The workspace's folder. By default, the nearest folder upwards that has a
             qa-audit.toml, if there is one.
         where: One or more conditions, such as "lang=is". Only rows that meet them all are checked.
@@ -167,8 +132,6 @@ def screen(
     check_choice("--keys", keys, KEY_STYLES)
     gating_checks = check_names(as_tuple(fail_on))
     run_options = RunOptions(metric, score, filter, as_tuple(models), item, gold)
-    request = SignalRequest(as_tuple(results), run_options, as_tuple(tasks), partial, keys)
-    _check_signal_flags(request, save_suspects)
     space = Workspace.open(workspace) if workspace else Workspace.find(None)
     root = space.root if space else Path.cwd()
     settings = read_config(space) if space else None
@@ -185,17 +148,39 @@ def screen(
         item_per=item_per,
         answers=answers_location(answers, root),
     )
-    benchmark, recipe = _resolve_source(str(source), options, settings, root)
+    with frames_as_files([source]) as (source_file,), frames_as_files(results) as results_files:
+        named_results = tuple(file.with_name for file in results_files)
+        request = SignalRequest(named_results, run_options, as_tuple(tasks), partial, keys)
+        _check_signal_flags(request, save_suspects)
+        location = source_file.location
+        if source_file.is_temporary:
+            # A table that was sampled here is compared with its audit, as a file would be.
+            location = str(kept_copy(root, Path(location)) or location)
+        benchmark, recipe = _resolve_source(location, options, settings, root)
+        checks = _Checks(keys, as_tuple(scripts), gating_checks, request, save_suspects)
+        return _screen(space, settings, benchmark, recipe, checks)
+
+
+def _screen(
+    space: Workspace | None,
+    settings: Config | None,
+    benchmark: str | None,
+    recipe: Recipe,
+    checks: _Checks,
+) -> ScreenResult:
+    root = space.root if space else Path.cwd()
     manifest = stored_manifest(space, benchmark)
     if space and manifest and (sample := read_sample(space, manifest.name)):
         recipe = with_sampled_unit(recipe, root, sample)
     opened_source, identify_content = open_source(recipe, root, manifest)
     view = settings.benchmarks[benchmark].view if settings and benchmark else None
-    screening = screen_source(opened_source, recipe.where, view, keys, as_tuple(scripts))
+    screening = screen_source(opened_source, recipe.where, view, checks.keys, checks.scripts)
     result = _result_of(benchmark or default_name(recipe.source or "", root), screening)
-    result = replace(result, failed=failures(screening, gating_checks))
-    if request.results:
-        result = _with_suspects(result, opened_source, recipe, view, request, save_suspects)
+    result = replace(result, failed=failures(screening, checks.fail_on))
+    if checks.signal.results:
+        result = _with_suspects(
+            result, opened_source, recipe, view, checks.signal, checks.save_suspects
+        )
     if not (space and settings and benchmark):
         return result
     sampled_content = stored_source(space, benchmark)

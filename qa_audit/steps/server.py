@@ -14,6 +14,7 @@ from qa_audit.labelstudio.local import process
 from qa_audit.labelstudio.local.hosting import LOOPBACK, Hosting
 from qa_audit.model.errors import AuditError, InputError
 from qa_audit.model.notices import warn
+from qa_audit.model.python_messages import python_api
 from qa_audit.workspace.config import read_config
 from qa_audit.workspace.paths import Workspace
 from qa_audit.workspace.projects import read_push_state
@@ -23,6 +24,7 @@ DATABASE_VARIABLE = "QA_AUDIT_DATABASE_URL"
 DEFAULT_PORT = 8080
 
 
+@python_api
 def start_server(
     *,
     workspace: str | Path | None = None,
@@ -128,6 +130,7 @@ def _admit_earlier_annotators(workspace: Workspace) -> None:
         warn(f"The server is running, but the annotators' access could not be checked. {error}")
 
 
+@python_api
 def stop_server(*, workspace: str | Path | None = None) -> ServerStatus:
     """Stop the server, if it is running. Its projects and annotations are kept.
 
@@ -149,6 +152,7 @@ def stop_server(*, workspace: str | Path | None = None) -> ServerStatus:
     return server.status()
 
 
+@python_api
 def server_status(*, workspace: str | Path | None = None) -> ServerStatus:
     """Say whether the workspace's server is running, and where.
 
@@ -167,6 +171,7 @@ def server_status(*, workspace: str | Path | None = None) -> ServerStatus:
     return LocalServer(Workspace.open(workspace)).status()
 
 
+@python_api
 def server_env(*, workspace: str | Path | None = None) -> dict[str, str]:
     """Return the environment variables that point the SDK, or another workspace, at this server.
 

@@ -31,6 +31,7 @@ from qa_audit.model.log import SET_ASIDE
 from qa_audit.model.notices import silenced, warn
 from qa_audit.model.outcomes.record import Record
 from qa_audit.model.parameters import Parameters
+from qa_audit.model.python_messages import python_api
 from qa_audit.publishing.differences import signed_files, stale_files, without_release
 from qa_audit.tasks.verdict import VERDICT
 from qa_audit.workspace.analysis import stored_results
@@ -88,6 +89,7 @@ class StatusResult(Record):
     qualification: tuple[Standing, ...] = ()
 
 
+@python_api
 def status(
     benchmarks: str | Sequence[str] = (),
     *,

@@ -14,6 +14,7 @@ from qa_audit.model.notices import note
 from qa_audit.model.outcomes.record import Record
 from qa_audit.model.outcomes.results import Results
 from qa_audit.model.parameters import Parameters
+from qa_audit.model.python_messages import python_api
 from qa_audit.publishing.differences import (
     first_file_mismatch,
     json_mismatches,
@@ -57,6 +58,7 @@ class VerifyResult(Record):
     sources: tuple[str, ...] = ()
 
 
+@python_api
 def verify(*, sources: bool = False, workspace: str | Path | None = None) -> VerifyResult:
     """Compute the results again, and compare them with results.json and the exported files.
 

@@ -5,8 +5,11 @@ import weakref
 from array import array
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import overload
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any, overload
+
+from qa_audit.model.outcomes.record import Record
+from qa_audit.model.suspects import Suspect
 
 CHECKS = (
     "repetition",
@@ -103,6 +106,9 @@ class CheckResults(Sequence[Finding]):
         counts = Counter(self._check_numbers)
         return {check: counts[number] for number, check in enumerate(CHECKS)}
 
+    def __iter__(self) -> Iterator[Finding]:
+        return map(self._stored_finding, self._row_order or range(len(self)))
+
     def __len__(self) -> int:
         return len(self._rows)
 
@@ -113,7 +119,9 @@ class CheckResults(Sequence[Finding]):
     def __getitem__(self, index: int | slice) -> Finding | list[Finding]:
         if isinstance(index, slice):
             return [self[position] for position in range(len(self))[index]]
-        stored_index = (self._row_order or range(len(self)))[index]
+        return self._stored_finding((self._row_order or range(len(self)))[index])
+
+    def _stored_finding(self, stored_index: int) -> Finding:
         start = self._detail_offsets[stored_index]
         end = self._detail_offsets[stored_index + 1]
         self._detail_file.seek(start)
@@ -122,3 +130,50 @@ class CheckResults(Sequence[Finding]):
             check=CHECKS[self._check_numbers[stored_index]],
             detail=self._detail_file.read(end - start).decode(),
         )
+
+
+@dataclass(frozen=True)
+class ScreenResult(Record):
+    """What the automatic checks found in one benchmark.
+
+    Attributes:
+        name: The name of the benchmark.
+        items: The number of items that were checked.
+        flagged: The number of items that have any finding.
+        counts: The number of items that each check flagged.
+        answer_positions: How many answer keys mark the first option, the second, and so on.
+        warnings: Faults of the benchmark as a whole, such as uneven answer positions.
+        audited: The number of audited items with a consensus, on which `accuracy` is measured.
+        accuracy: The precision and recall of each check. It is empty if there is no audit.
+        findings: Every finding, in the order of the rows.
+        signal: What the suspects are ranked by, or None without `results`.
+        suspects: Every row that the results say something about, the most suspect first.
+        failed: Why each check in `fail_on` fails, for those that do.
+    """
+
+    name: str
+    items: int
+    flagged: int
+    counts: dict[str, int]
+    answer_positions: tuple[int, ...]
+    warnings: tuple[str, ...]
+    audited: int
+    accuracy: tuple[CheckAccuracy, ...]
+    findings: Sequence[Finding]
+    signal: str | None = None
+    suspects: tuple[Suspect, ...] = ()
+    failed: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def ok(self) -> bool:
+        """Whether the benchmark passes every check in `fail_on`."""
+        return not self.failed
+
+    def summary(self) -> dict[str, Any]:
+        """Return the same as `to_dict`, but without the findings, which may be millions."""
+        summary = Record.to_dict(replace(self, findings=()))
+        del summary["findings"]
+        return summary
+
+    def to_dict(self) -> dict[str, Any]:
+        return {**self.summary(), "findings": [asdict(finding) for finding in self.findings]}

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from qa_audit.model.errors import count, listing
 from qa_audit.model.outcomes.across import Comparison, Overall, ParallelResult
 from qa_audit.model.outcomes.estimate import Estimate
 from qa_audit.model.outcomes.impact import Impact
@@ -150,12 +151,15 @@ class Findings:
     flawed: dict[str, Estimate]
     # By the same rules: the share of items with the worst label.
     worst: dict[str, Estimate]
-    # The number of items with the worst label in the whole benchmark.
+    # The benchmark's size times the share of ratings with the worst label. That is no count of
+    # items, so nothing shows it. `worst_items` is the count.
     estimated_worst_items: Estimate
     flawed_ratings: int
     # The flawed ratings that name an error type. The shares in `error_types` are of these.
     described_ratings: int
     error_types: tuple[ErrorShare, ...]
+    # The number of items in the whole benchmark whose consensus would be the worst label.
+    worst_items: Estimate = field(default_factory=Estimate)
 
 
 @dataclass(frozen=True)
@@ -214,6 +218,19 @@ class BenchmarkResult:
     # None until `clean` has written a copy.
     release: Release | None = None
 
+    def __repr__(self) -> str:
+        return f"BenchmarkResult({self._summary})"
+
+    @property
+    def _summary(self) -> str:
+        """The name and the main figures in a few words."""
+        figures = [count(self.items, "item")]
+        shares = {label: s.value for label, s in self.proportions.items() if s.value is not None}
+        figures += [f"{label} {share:.1%}" for label, share in list(shares.items())[-3:]]
+        if self.alpha.value is not None:
+            figures.append(f"alpha {self.alpha.value:.3f}")
+        return f"{self.name}: {', '.join(figures)}"
+
     @property
     def shown_name(self) -> str:
         return self.short_name or self.name
@@ -263,6 +280,12 @@ class Results(Record):
     pilots: tuple[BenchmarkResult, ...] = ()
     # How each benchmark fares by each condition of --require. This is never stored.
     requirements: tuple[CheckedRequirement, ...] = ()
+
+    def __repr__(self) -> str:
+        if len(self.benchmarks) == 1:
+            return f"Results({self.benchmarks[0]._summary})"
+        names = listing((benchmark.name for benchmark in self.benchmarks), 3)
+        return f"Results({count(len(self.benchmarks), 'benchmark')}: {names})"
 
     @property
     def ok(self) -> bool:

@@ -235,6 +235,6 @@ def test_no_row_of_a_small_wide_table_is_taken_for_a_title_or_a_header(rows, key
     try:
         (result,) = qa_audit.score(write_csv("r.csv", names + table), resamples=100).benchmarks
     except qa_audit.InputError as error:
-        assert "--" in error.fix
+        assert "`" in error.fix
     else:
         assert result.ratings == sum(bool(cell) for row in rows for cell in row)

@@ -1,0 +1,1 @@
+"""Shows results in a notebook: as DataFrames, as figures and as HTML."""

@@ -16,6 +16,7 @@ from qa_audit.model.lacking_flags import PLAIN_TABLE_ADVICE, ROW_FLAGS, without_
 from qa_audit.model.notices import note, warn
 from qa_audit.model.outcomes.rater_facts import CONDUCT, RaterFacts, Total
 from qa_audit.model.scale import as_number
+from qa_audit.model.text.missing import MISSING_FACTS, is_missing
 from qa_audit.readers.benchmarks.detect import open_file
 from qa_audit.readers.tables.columns import plain_name
 from qa_audit.report.anonymous import Person, pseudonyms_by_name
@@ -120,6 +121,9 @@ def _plain(text: str) -> str:
 
 def _total(column: str, values: Sequence[str], people: Collection[str]) -> Total:
     is_conduct = column in CONDUCT
+    # As pay or as an ethics review, "none" is an answer.
+    if not is_conduct:
+        values = [value for value in values if not is_missing(value, MISSING_FACTS)]
     if not is_conduct and len(values) < _FEWEST_RATERS:
         return Total(withheld=len(values))
     numbers = [as_number(value) for value in values]

@@ -89,3 +89,10 @@ def test_export_ends_with_the_three_files_that_matter_and_cites_the_study_in_ful
         "10.63317/5nxcp3zw7vdz",
     ):
         assert fact in bibliography
+
+
+def test_a_missing_age_is_left_out_of_the_mean(rated):
+    cli("import", long([[1, "dora", "OK"]]))
+    table = write_csv("p.csv", [*PEOPLE, ["dora", "", "", "n/a", "", "", "", ""]])
+    cli("export", "--format", "md", "--raters", table)
+    assert "Age: a mean of 44.7 (3 raters); not known (1 rater)." in appendix()

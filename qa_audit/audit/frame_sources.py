@@ -20,16 +20,16 @@ _SHORT_HASH = 12
 
 
 @contextmanager
-def keeping_frames(root: Path) -> Iterator[Callable[[Tables], list[str]]]:
+def keeping_frames(root: Path) -> Iterator[Callable[..., list[str]]]:
     """Yield a function that returns the paths of some tables, and stores those in memory.
 
     At the end, a copy that was made for nothing is deleted again.
     """
     new_files = []
 
-    def paths_of(tables: Tables) -> list[str]:
+    def paths_of(tables: Tables, *, are_results: bool = False) -> list[str]:
         paths = []
-        with frames_as_files(tables) as files:
+        with frames_as_files(tables, are_results=are_results) as files:
             for name, location, is_temporary in files:
                 file = Path(location)
                 if is_temporary:

@@ -18,7 +18,7 @@ def as_tuple(values: Any) -> tuple[str, ...]:
         if hasattr(member, "columns") or hasattr(member, "features"):
             raise InputError(
                 f"A {type(member).__name__} cannot be used here.",
-                fix="Give one table by itself, or save each as a file and give the paths.",
+                fix="Give one DataFrame by itself, or save each as a file and give the paths.",
             )
     return tuple(map(str, members))
 

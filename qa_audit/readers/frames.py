@@ -19,6 +19,7 @@ from qa_audit.model.errors import InputError, listing
 from qa_audit.model.python_messages import reworded
 from qa_audit.readers.benchmarks.parquet import BATCH_ROWS
 from qa_audit.readers.benchmarks.source import as_json
+from qa_audit.readers.runs.column_names import is_id
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -71,7 +72,7 @@ def as_dataframe(frame: Any) -> "pd.DataFrame":
 
 
 @contextmanager
-def frames_as_files(tables: Any) -> Iterator[list[TableFile]]:
+def frames_as_files(tables: Any, *, are_results: bool = False) -> Iterator[list[TableFile]]:
     """Yield a file for each table.
 
     A table in memory gets a temporary file, which messages call "the DataFrame" or "the Dataset".
@@ -92,14 +93,37 @@ def frames_as_files(tables: Any) -> Iterator[list[TableFile]]:
         for number, (name, table) in enumerate(named, 1):
             path = table
             if is_frame(table):
-                kind = type(table).__name__
+                kind = "DataFrame" if _is_a(table, "pandas", "DataFrame") else "Dataset"
+                if not len(table):
+                    raise InputError(
+                        "There are no rows.", place=f"the {kind}", fix="Check how it was filtered."
+                    )
                 stem = _default_name(table) + (f"-{number}" if len(named) > 1 else "")
+                if kind == "DataFrame" and (not are_results or _has_only_scores(table)):
+                    table = with_own_index(table)
                 path = _write_frame(table, Path(folder, stem))
                 descriptions[str(path)] = f"the {kind} {name}" if name else f"the {kind}"
             files.append(TableFile(name, str(path), is_frame(table)))
         pattern = re.compile("|".join(map(re.escape, descriptions)))
         with reworded(lambda text: pattern.sub(lambda match: descriptions[match[0]], text)):
             yield files
+
+
+def with_own_index(frame: "pd.DataFrame") -> "pd.DataFrame":
+    """Name an index that is not 0, 1, 2 and so on, as after a shuffle, so that it becomes a column.
+
+    Its numbers are how the caller knows the rows, and they could be mistaken for positions.
+    """
+    is_positions = frame.index.tolist() == list(range(len(frame)))
+    if is_positions or frame.index.names != [None] or "index" in frame.columns:
+        return frame
+    return frame.rename_axis("index")
+
+
+def _has_only_scores(frame: "pd.DataFrame") -> bool:
+    """Return whether nothing but the index could say which item a row of results is about."""
+    has_id = any(is_id(str(column)) for column in frame.columns)
+    return not has_id and frame.select_dtypes(["number", "bool"]).shape == frame.shape
 
 
 def _is_a(value: object, module: str, kind: str) -> bool:

@@ -158,7 +158,7 @@ def impact(
         sheet=sheet,
         opening=FileOptions(encoding, delimiter),
     )
-    with frames_as_files(results) as files:
+    with frames_as_files(results, are_results=True) as files:
         with without_flags(ROW_FLAGS, PLAIN_TABLE_ADVICE):
             runs = read_runs([file.with_name for file in files], run_options, _text_fields(audits))
         runs, audits = choose_tasks(runs, audits, as_tuple(tasks))

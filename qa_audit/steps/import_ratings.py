@@ -19,8 +19,9 @@ from qa_audit.model.parameters import METRICS
 from qa_audit.model.python_messages import python_api
 from qa_audit.model.ratings import Ratings
 from qa_audit.model.scale import DEFAULT_SCALE, Scale
-from qa_audit.readers.frames import Frame, as_dataframe, is_frame
+from qa_audit.readers.frames import Frame, as_dataframe, is_frame, with_own_index
 from qa_audit.readers.ratings.flags import RatingsFlags, read_options
+from qa_audit.readers.ratings.options import ReadOptions
 from qa_audit.readers.ratings.read import read_ratings
 from qa_audit.workspace.config import Config, Recipe, read_config
 from qa_audit.workspace.editing import record_benchmark, record_description, record_scale
@@ -157,7 +158,9 @@ def import_ratings(
         with space.locked():
             answers = ReturnedAnswers(space, read_config(space), Roster(space), returned)
             return ImportResult((), tuple(answers.store()))
-    tables = read_ratings(as_dataframe(files) if is_frame(files) else ratings_files, options)
+    tables = (
+        _read_frame(files, options) if is_frame(files) else read_ratings(ratings_files, options)
+    )
     if name is not None:
         if len(tables) != 1:
             raise InputError(
@@ -196,6 +199,16 @@ def import_ratings(
                 record_fruitless_import(space, summary.name, addition.fruitless_file)
         other_answers = tuple(answers.store())
     return ImportResult(tuple(addition.summary for addition in additions), other_answers)
+
+
+def _read_frame(table: object, options: ReadOptions) -> list[Ratings]:
+    frame = as_dataframe(table)
+    tables = read_ratings(frame, options)
+    indexed = with_own_index(frame)
+    # If every column is a rater, only the index can say which items were rated.
+    if indexed is not frame and len(tables[0].raters) == frame.shape[1]:
+        return read_ratings(indexed, options)
+    return tables
 
 
 def _append(workspace: Workspace, name: str, entries: Sequence[Entry]) -> None:

@@ -150,7 +150,7 @@ def sample(
             skip_rows=skip_rows,
             item_per=item_per,
             answers=answers_location(answers, root),
-            suspects=stored_results(paths_of(suspects), root),
+            suspects=stored_results(paths_of(suspects, are_results=True), root),
             exclude=as_tuple(exclude),
             parallel=parallel,
             language_column=language_column,

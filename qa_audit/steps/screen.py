@@ -148,7 +148,10 @@ def screen(
         item_per=item_per,
         answers=answers_location(answers, root),
     )
-    with frames_as_files([source]) as (source_file,), frames_as_files(results) as results_files:
+    with (
+        frames_as_files([source]) as (source_file,),
+        frames_as_files(results, are_results=True) as results_files,
+    ):
         named_results = tuple(file.with_name for file in results_files)
         request = SignalRequest(named_results, run_options, as_tuple(tasks), partial, keys)
         _check_signal_flags(request, save_suspects)

@@ -58,6 +58,7 @@ def test_a_whole_audit_needs_no_file(frame, convert):
     assert qa_audit.clean("quiz").to_frame()["row"].tolist() == sorted(
         r for r in drawn.rows if r < 10
     )
+    qa_audit.score(resamples=100)
     assert qa_audit.verify(sources=True).ok
 
 
@@ -159,3 +160,23 @@ def test_results_show_themselves(frame):
     assert "α" in results.plot("alpha").texts[0].get_text()
     assert results.plot("raters").legends
     assert repr(results.benchmarks[1]).startswith("BenchmarkResult(first: 6 items, IC 27.8%")
+
+
+@pytest.mark.parametrize("resets_index", [False, True])
+def test_a_shuffled_frames_index_is_never_taken_for_positions(frame, resets_index):
+    shuffled = frame.drop(columns="id").sample(frac=1, random_state=0)
+    qa_audit.sample(shuffled, name="quiz", n=60)
+    labels = np.where(shuffled.index < 20, "IC", "OK")
+    ratings = pd.DataFrame({"rater_1": labels, "rater_2": labels}, index=shuffled.index)
+    scores = pd.DataFrame({"good": frame.index >= 20, "bad": frame.index < 20}).iloc[::-1]
+    if resets_index:
+        ratings, scores = ratings.reset_index(), scores.reset_index()
+    qa_audit.import_ratings(ratings, name="quiz")
+    questions = {
+        i["item_id"]: i["fields"]["question"] for i in read_jsonl("samples/quiz/items.jsonl")
+    }
+    log = read_jsonl("projects/quiz/ratings.jsonl")
+    incorrect = {questions[entry["item"]] for entry in log if entry["label"] == "IC"}
+    assert incorrect == set(frame["question"][:20])
+    impact = qa_audit.impact(scores, resamples=100)
+    assert {model.model: model.valid.value for model in impact.models} == {"good": 1, "bad": 0}

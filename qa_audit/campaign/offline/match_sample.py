@@ -37,7 +37,7 @@ def find_rated_sample(ratings: Ratings, samples: Sequence[Sample]) -> Sample | N
             fix="Choose one of them with --name.",
         )
     if not matches:
-        note(
+        warn(
             f"{name}: No sample has these items' text or item_id, so they were imported as a new "
             "benchmark. To match them to a sample by another id, name it with --name."
         )
@@ -101,7 +101,8 @@ def _best_match(ratings: Ratings, keys: list[str], sample: Sample) -> dict[str, 
     if fits_by_position and not (_shared_columns(rows, sample) or _has_text_column(rows)):
         warn(
             f"{name}: The items were matched to the sample by position, because the file has no "
-            "id or text. If the file was sorted, the result is wrong."
+            "id or text. The result is wrong unless the rows are in the order of the draw, as in "
+            "the sample's items.jsonl."
         )
         return {key: item.item_id for key, item in zip(rows, sample.items, strict=True)}
     return by_key

@@ -13,7 +13,7 @@ from qa_audit.model.scale import normalise_label
 
 _ALPHA = ("alpha", "α")
 _TESTS = {">=": operator.ge, ">": operator.gt, "<=": operator.le, "<": operator.lt}
-_CONDITION = re.compile(r"\s*(.+?)\s*(>=|<=|>|<)\s*(-?(?:\d+\.?\d*|\.\d+))\s*(%?)\s*")
+_CONDITION = re.compile(r"\s*([^<>=]+?)\s*(>=|<=|>|<)\s*(-?(?:\d+\.?\d*|\.\d+))\s*(%?)\s*")
 _HOW_TO_WRITE = "Write it in quotes, as in 'OK>=90%', 'IC<=5%' or 'alpha>=0.667'."
 
 
@@ -66,7 +66,8 @@ class Requirement:
                 f"{what} is {self._show(estimate.value)}, and may be {end} {self._show(bound)}"
             )
         verb = "meets" if is_met else "does not meet"
-        explanation = f"{benchmark.title} {verb} {self.text}: {finding}."
+        limit = f"{self.limit:g}" if self.is_on_alpha else f"{100 * self.limit:g}%"
+        explanation = f"{benchmark.title} {verb} {self.subject}{self.test}{limit}: {finding}."
         return CheckedRequirement(self.text, benchmark.name, bound, is_met, explanation)
 
     def _estimate(self, benchmark: BenchmarkResult) -> Estimate:

@@ -27,6 +27,7 @@ class Screening:
         positions: How many answer keys mark the first option, the second option, and so on.
         skew: A warning, if some positions are correct much more often than others.
         not_run: Why a check could not look at the items, for each check that could not.
+        may_hide_faults: Those of them that should have been able to.
     """
 
     items: int
@@ -34,6 +35,7 @@ class Screening:
     positions: tuple[int, ...]
     skew: str | None
     not_run: dict[str, str] = field(default_factory=dict)
+    may_hide_faults: tuple[str, ...] = ()
 
 
 def combine_batches(batches: Iterable[CheckedBatch]) -> Screening:

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from qa_audit.checks.benchmark import Screening
-from qa_audit.checks.run import KEY_CHECK, UNREADABLE_KEYS
 from qa_audit.model.arguments import check_choice
 from qa_audit.model.errors import count
 from qa_audit.model.outcomes.checks import CHECKS
@@ -23,12 +22,12 @@ def failures(screening: Screening, fail_on: Sequence[str]) -> dict[str, str]:
     """Return why each of the named checks fails, for those that do.
 
     A check that could not look at the items fails if it was named, since it has shown nothing.
-    With `any`, that holds only for answer keys that are there but cannot be read.
+    With `any`, that holds only if the answers are missing or cannot be read.
     """
     reasons = {}
     for check, item_count in screening.findings.counts().items():
         why_not_run = screening.not_run.get(check)
-        must_run = check in fail_on or (check, why_not_run) == (KEY_CHECK, UNREADABLE_KEYS)
+        must_run = check in fail_on or check in screening.may_hide_faults
         if check not in fail_on and ANY not in fail_on:
             continue
         if item_count:

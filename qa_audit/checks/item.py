@@ -37,6 +37,7 @@ class ItemChecks:
 
     Attributes:
         is_extractive: Whether answers are quoted from the context, and so are looked for there.
+        lacks_answers: Whether so many answers are empty that no single one is flagged for it.
     """
 
     def __init__(
@@ -67,6 +68,8 @@ class ItemChecks:
         # Empty options and answers have checks of their own.
         self._required_fields -= {_OPTIONS_FIELD, _ANSWER_FIELD}
         self._requires_answer = _requires_answer(usual_items, kind)
+        has_any_answer = not all(map(_lacks_answer, usual_items))
+        self.lacks_answers = not (self._requires_answer if kind.has_options else has_any_answer)
         self._min_options = _usual_min_options(usual_items)
         self.is_extractive = kind.has_written_answer and _answers_are_quoted(usual_items)
         self._previous_texts: dict[str, str] = {}

@@ -23,8 +23,7 @@ from qa_audit.sampling.draw import draw
 from qa_audit.sampling.where import matching_rows
 from qa_audit.views.kinds import kind_of
 
-KEY_CHECK = "key-not-an-option"
-UNREADABLE_KEYS = "the answer keys could not be read"
+_KEY_CHECK = "key-not-an-option"
 _USUAL_ROW_COUNT = 500
 # About this much text goes to a core at a time.
 _BATCH_CHARACTERS = 500_000
@@ -66,21 +65,34 @@ def screen_source(
         _MAX_BATCH_ROWS, 1 + _BATCH_CHARACTERS * len(usual_rows) // len(str(usual_rows))
     )
     screening = combine_batches(map_on_every_core(work, _batches(source, conditions, batch_size)))
-    return replace(screening, not_run=_checks_not_run(layout, checks))
+    hidden_faults = _hidden_faults(layout, view, checks)
+    not_run = _checks_that_do_not_apply(layout, checks) | hidden_faults
+    return replace(screening, not_run=not_run, may_hide_faults=tuple(hidden_faults))
 
 
-def _checks_not_run(layout: ViewSpec, checks: ItemChecks) -> dict[str, str]:
+def _checks_that_do_not_apply(layout: ViewSpec, checks: ItemChecks) -> dict[str, str]:
     reasons = {}
-    if layout.keys_unsettled:
-        reasons[KEY_CHECK] = UNREADABLE_KEYS
-    elif not (layout.options and layout.answer):
-        reasons[KEY_CHECK] = "no options with an answer key were found"
+    if not (layout.options and layout.answer):
+        reasons[_KEY_CHECK] = "no options with an answer key were found"
     if not layout.options:
         reasons["repeated-option"] = "no options were found"
     if not checks.is_extractive:
         reason = "the answers are not quoted from a context"
         reasons |= {"answer-not-in-context": reason, "wrong-offset": reason}
     return reasons
+
+
+def _hidden_faults(layout: ViewSpec, view: ViewSpec | None, checks: ItemChecks) -> dict[str, str]:
+    """Return the checks that should apply but cannot, perhaps because the benchmark is broken."""
+    if view and view.answer and not layout.answer:
+        reason = "the answers that the benchmark's view names are gone"
+    elif layout.answer and checks.lacks_answers:
+        reason = "half of the answers or more are empty"
+    elif layout.keys_unsettled:
+        return {_KEY_CHECK: "the answer keys could not be read"}
+    else:
+        return {}
+    return dict.fromkeys(["empty", _KEY_CHECK] if layout.options else ["empty"], reason)
 
 
 def _require_script_code(name: str) -> str:

@@ -26,7 +26,7 @@ from qa_audit.campaign.server.download import ServerSession, open_session, unpul
 from qa_audit.campaign.server.invitations import page_path
 from qa_audit.campaign.team import current_team, people_on_server
 from qa_audit.model.corrections import verified_corrections
-from qa_audit.model.errors import AuditError, InputError, command_line
+from qa_audit.model.errors import AuditError, InputError, command_line, listing
 from qa_audit.model.log import SET_ASIDE
 from qa_audit.model.notices import silenced, warn
 from qa_audit.model.outcomes.record import Record
@@ -249,6 +249,12 @@ def _advice_after_labelling(
     may_be_current = signatures and not stale_files(audit_files, [signature])
     if may_be_current and (contents.has_current_exports or _verify(workspace).ok):
         return Advice(None, "The audit is finished, and analysis/ is up to date.")
+    lost_files = [
+        name for name in contents.missing_files + contents.edited_files if name != RESULTS
+    ]
+    if lost_files:
+        reason = f"These exported files are missing or were changed: {listing(lost_files, 5)}."
+        return Advice("qa-audit export", reason)
     unresolved = {
         row["name"]: row["consensus"]["unresolved"]
         for row in stored[0]["benchmarks"]

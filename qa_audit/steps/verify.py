@@ -30,6 +30,7 @@ from qa_audit.workspace.analysis import results_path, stored_results
 from qa_audit.workspace.config import Config, read_config
 from qa_audit.workspace.contents import CONTENTS, Contents
 from qa_audit.workspace.paths import Workspace
+from qa_audit.workspace.ratings_log import log_path
 
 # The `place` of a changed source starts with this, and a deleted file is `stored` as this.
 SOURCE_OF = "the source of "
@@ -67,7 +68,7 @@ def verify(*, sources: bool = False, workspace: str | Path | None = None) -> Ver
 
     Args:
         sources: Also check that each benchmark's source is still what was sampled. This works
-            before there are any results, too.
+            before there are any ratings, too.
         workspace: The workspace's folder. By default, it is found from the current folder.
 
     Returns:
@@ -84,7 +85,9 @@ def verify(*, sources: bool = False, workspace: str | Path | None = None) -> Ver
     if not sources:
         return _verify_analysis(space, config)
     checked = list(check_sources(space, config))
-    if results_path(space).exists() or not checked or Contents(space).missing_files:
+    is_rated = any(log_path(space, name).exists() for name in config.benchmarks)
+    needs_results = not checked or (is_rated and not any(each.change for each in checked))
+    if needs_results or results_path(space).exists() or Contents(space).missing_files:
         result = _verify_analysis(space, config)
     else:
         note("There are no results yet, so only the sources are checked.")
@@ -129,7 +132,8 @@ def _compare_files(
 ) -> VerifyResult:
     coverage = stored_coverage(space, config, results)
     signature_by_file = dict(signed_files(space))
-    missing_names = Contents(space).missing_files
+    contents = Contents(space)
+    missing_names = contents.missing_files
     differences = [Difference(name, "the file", DELETED, "present") for name in missing_names]
     if not stored and not (coverage and signature_by_file):
         if differences:
@@ -161,6 +165,14 @@ def _compare_files(
     if same_release:
         checked_names |= figure_names
         stale_names = {difference.file for difference in wrong_signatures}
+        for name in sorted(figure_names.intersection(contents.edited_files) - stale_names):
+            differences.append(Difference(name, "content", "a changed figure", "the exported one"))
+        # Only a card is written without the list.
+        is_exported = any(
+            not name.startswith("cards/") for name in signature_by_file.keys() - stale_names
+        )
+        if is_exported and CONTENTS not in checked_names:
+            differences.append(Difference(CONTENTS, "the file", DELETED, "present"))
         files = export_files(space, config, results, audits, coverage, FORMATS, for_comparison=True)
         for name, content in files:
             path = space.analysis / name

@@ -1,8 +1,8 @@
-"""Keeps the list of exported files, and a checksum that shows each to be up to date.
+"""Keeps the list of exported files, each with a hash of its content and one of its inputs.
 
-`verify` uses the list to notice a deleted file. `status` uses the checksums, so that it need not
-compute anything again. A checksum covers the file and everything that it was made from. If it
-differs, the file may still be right, and only `verify` can tell.
+`verify` uses the list to notice a deleted file or a changed figure. `status` uses the hashes, so
+that it need not compute anything again. If the inputs have changed, a file may still be right, and
+only `verify` can tell.
 """
 
 import hashlib
@@ -31,7 +31,7 @@ _SAMPLE_FILES = (
 )
 _INPUTS = (CONFIG, "guidelines/**/*", "projects/**/*", *(f"samples/*/{n}" for n in _SAMPLE_FILES))
 # Any other line is passed over, such as those that git leaves after a merge.
-_LINE = re.compile(r"^([0-9a-f]{12})  (\S.*?)\r?$", re.MULTILINE)
+_LINE = re.compile(r"^([0-9a-f]{12} [0-9a-f]{12})  (\S.*?)\r?$", re.MULTILINE)
 
 
 class Contents:
@@ -48,6 +48,15 @@ class Contents:
     @property
     def missing_files(self) -> list[str]:
         return [name for name in self._checksums if not self._file(name).is_file()]
+
+    @property
+    def edited_files(self) -> list[str]:
+        """The files that are there, but are not as they were exported."""
+        return [
+            name
+            for name, checksums in self._checksums.items()
+            if self._file(name).is_file() and checksums[:12] != self._checksum(name)[:12]
+        ]
 
     @property
     def has_current_results(self) -> bool:
@@ -80,7 +89,8 @@ class Contents:
     def _checksum(self, name: str) -> str:
         path = self._file(name)
         content = path.read_bytes() if path.is_file() else b""
-        return hashlib.sha256(self._inputs_hash + content).hexdigest()[:12]
+        content_hash = hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()[:12]
+        return f"{content_hash} {self._inputs_hash}"
 
 
 def _read_checksums(path: Path) -> dict[str, str]:
@@ -91,7 +101,7 @@ def _read_checksums(path: Path) -> dict[str, str]:
     return {name: checksum for checksum, name in _LINE.findall(text)}
 
 
-def _hash_of_inputs(workspace: Workspace) -> bytes:
+def _hash_of_inputs(workspace: Workspace) -> str:
     paths = {path for pattern in _INPUTS for path in workspace.root.glob(pattern) if path.is_file()}
     inputs_hash = hashlib.sha256(__version__.encode())
     for name in sorted(path.relative_to(workspace.root).as_posix() for path in paths):
@@ -100,4 +110,4 @@ def _hash_of_inputs(workspace: Workspace) -> bytes:
             # A merge may reorder or double a log's lines, which changes no result.
             content = b"\n".join(sorted(set(content.splitlines())))
         inputs_hash.update(encode(f"{name} {len(content)}\n") + content)
-    return inputs_hash.digest()
+    return inputs_hash.hexdigest()[:12]

@@ -2,6 +2,7 @@
 
 import json
 import random
+import shutil
 from pathlib import Path
 
 import pytest
@@ -138,3 +139,28 @@ def test_status_computes_nothing_while_the_checksums_hold(rated, monkeypatch):
     assert next_command() == "qa-audit export"
     cli("import", long([[sampled_ids()[0], "c", "F"]]), "--name", "quiz")
     assert next_command_without_scoring() == "qa-audit score"
+
+
+@pytest.mark.parametrize("blanks", [600, 1000])
+def test_keys_that_are_mostly_empty_fail_the_gate(blanks):
+    write_jsonl("b.jsonl", keyed_rows([""] * blanks + ["A"] * (1000 - blanks)))
+    for check in ("any", "empty", "key-not-an-option"):
+        assert cli("screen", "b.jsonl", "--fail-on", check, "--keys", "letters", code=1).code == 1
+
+
+def test_a_lost_column_of_keys_fails_the_gate():
+    rows = keyed_rows("ABCD" * 10)
+    cli("sample", write_jsonl("b.jsonl", rows))
+    write_jsonl("b.jsonl", ({"question": r["question"], "choices": r["choices"]} for r in rows))
+    assert "are gone" in cli("screen", "b", "--fail-on", "any", code=1).out
+
+
+def test_verify_notices_a_lost_list_a_swapped_figure_and_a_lost_folder(rated):
+    cli("export", "--format", "pdf")
+    shutil.copy("analysis/figures/alpha.pdf", "analysis/figures/raters.pdf")
+    assert "figures/raters.pdf, content" in cli("verify", code=1).out
+    assert "figures/raters.pdf" in cli("status", "--json").json["why"]
+    Path("analysis/contents.txt").unlink()
+    assert "contents.txt was exported, but is missing" in cli("verify", code=1).out
+    shutil.rmtree("analysis")
+    assert cli("verify", "--sources", code=2).refused("qa-audit score")

@@ -7,6 +7,7 @@ from qa_audit.model.errors import count
 from qa_audit.model.outcomes.estimate import Estimate
 from qa_audit.model.outcomes.results import BenchmarkResult, Results
 from qa_audit.model.scale import DEFAULT_SCALE, Scale
+from qa_audit.report.wording import join_words
 
 TRUST = "Can be trusted"
 CARE = "Use with care"
@@ -128,10 +129,10 @@ def _sentence(verdict: str, benchmark: BenchmarkResult, scale: Scale) -> str:
         if _looks_sound(best, worst):
             return f"It looks sound, but {too_few}."
         return f"So far {percent(best.value)} of the items {are_best}, but {too_few}."
-    faults = f"{percent(worst.value)} {are_worst}"
-    if len(labels) == _MOST_LABELS:
-        faults += f", and {percent(middling.value)} {are_middling}"
+    only = "Only" if verdict == DISTRUST and (best.value or 0) < _DISTRUSTED_BEST else "About"
+    parts = [f"{only} {percent(best.value)} of the items {are_best}"]
     if not best.value:
-        return f"No rated items {are_best}: {faults}."
-    only = "Only" if verdict == DISTRUST and best.value < _DISTRUSTED_BEST else "About"
-    return f"{only} {percent(best.value)} of the items {are_best}: {faults}."
+        parts = [f"No rated items {are_best}"]
+    if len(labels) == _MOST_LABELS:
+        parts.append(f"{percent(middling.value)} {are_middling}")
+    return f"{join_words([*parts, f'{percent(worst.value)} {are_worst}'])}."

@@ -64,12 +64,15 @@ def test_the_words_of_a_search_must_hold_for_one_dataset(exported, screen):
         "turkish english": ["World"],
         "turkish german": [],
         "northern sami sentiment": ["Dialects"],
+        "icelandic native": ["Nordic"],
         "nordic fo": ["Nordic"],
     }.items():
         screen.get_by_label("Search").fill(query)
         assert sorted(rows.locator("td:first-child bdi").all_inner_texts()) == names, query
     screen.get_by_label("Search").fill("icelandic question")
-    expect(rows.locator(".why")).to_have_text("quiz: Icelandic (isl), question answering, 38.9% OK")
+    expect(rows.locator(".why")).to_have_text(
+        "quiz: Icelandic (isl), question answering, translated, 38.9% OK"
+    )
     expect(rows.locator("td").nth(1)).to_have_text("38.9")
     expect(rows.locator("td").nth(1)).to_be_in_viewport(ratio=1)
 

@@ -162,11 +162,10 @@ class Appendix:
         total = self.totals.get(column, Total())
         if total.counts:
             yield self._describe_total(column, total)
-        described = sum(total.counts.values())
-        if not described:
+        if not total.counts:
             yield Gap(_QUESTIONS[column])
-        elif described < self.raters:
-            yield Gap(f"Complete this for {count(self.raters - described, 'more rater')}")
+        elif total.known < self.raters:
+            yield Gap(f"Complete this for {count(self.raters - total.known, 'more rater')}")
 
     def _demographics(self) -> Iterator[Piece]:
         totals = {name: total for name, total in self.totals.items() if name not in CONDUCT}

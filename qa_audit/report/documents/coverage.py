@@ -68,5 +68,6 @@ def _pair_values(pair: Pair, coverage: Coverage) -> dict[str, Any]:
         "benchmarks": pair.benchmarks,
         "language": pair.language,
         "task": pair.judgements["task"].value,
+        "construction": pair.judgements["construction"].value,
         "audit": pair.ok and f"{PERCENT.number(pair.ok.value)}% {coverage.best_label}",
     }

@@ -10,7 +10,7 @@ const languageNames = new Map(languages.map((language) => [language.code, `${lan
 for (const language of languages) language.nameWords = language.names.map(wordsOf);
 const pairsByBenchmark = new Map();
 for (const pair of readData("pair-data")) {
-  pair.words = wordsOf(`${pair.dataset} ${pair.task ?? ""}`);
+  pair.words = wordsOf(`${pair.dataset} ${pair.task ?? ""} ${pair.construction ?? ""}`);
   for (const benchmark of pair.benchmarks) {
     if (!pairsByBenchmark.has(benchmark)) pairsByBenchmark.set(benchmark, []);
     pairsByBenchmark.get(benchmark).push(pair);
@@ -74,7 +74,7 @@ function describePairs(pairs) {
   const datasets = [...new Set(pairs.map((pair) => pair.dataset))].map((dataset) => {
     const own = pairs.filter((pair) => pair.dataset === dataset);
     const distinct = (fact) => firstOf([...new Set(own.map(fact).filter(Boolean))], ", ");
-    const facts = [distinct((pair) => languageNames.get(pair.language)), distinct((pair) => pair.task), own.length === 1 && own[0].audit];
+    const facts = [distinct((pair) => languageNames.get(pair.language)), distinct((pair) => pair.task), distinct((pair) => pair.construction), own.length === 1 && own[0].audit];
     return `${dataset}: ${facts.filter(Boolean).join(", ")}`;
   });
   return firstOf(datasets, "; ");

@@ -92,8 +92,7 @@ class TableSource(Source):
 
     def _scan(self, index: TableIndex, columns: Sequence[int]) -> Iterator[tuple[str, ...]]:
         yield from index.scan(columns)
-        last_row = next(index.pick([index.item_count - 1]), None)
-        self._finish_pass(index.header_count - 1, last_row)
+        self._finish_pass(index.header_count - 1, index.last_item)
 
     def _item_rows(self) -> Iterator[NumberedRow]:
         """Yield the table's rows, without the header and its repeats."""

@@ -29,6 +29,7 @@ class TableIndex:
         # These are known once a scan has reached the end of the file.
         self.is_complete = False
         self.header_count = 0
+        self.last_item: list[str] | None = None
         # For each item: the offsets of its start and of its end.
         self._spans = np.empty((0, 2), dtype=int)
 
@@ -46,6 +47,8 @@ class TableIndex:
         for offset, chunk in self._reader.chunks():
             edges = self._cell_edges(chunk)
             edges = edges[self._are_items(chunk, edges)]
+            for before, after in edges[-1:, [0, -1]]:
+                self.last_item = next(self._dialect.reader([chunk[before + 1 : after].decode()]))
             spans.append(edges[:, [0, -1]] + [offset + 1, offset])
             yield from zip(*(self._cells(chunk, edges, column) for column in columns), strict=True)
         self._spans = np.concatenate(spans)

@@ -86,6 +86,8 @@ def _hidden_faults(layout: ViewSpec, view: ViewSpec | None, checks: ItemChecks) 
     """Return the checks that should apply but cannot, perhaps because the benchmark is broken."""
     if view and view.answer and not layout.answer:
         reason = "the answers that the benchmark's view names are gone"
+    elif view and view.options and not layout.options:
+        reason = "the options that the benchmark's view names are gone"
     elif layout.answer and checks.lacks_answers:
         reason = "half of the answers or more are empty"
     elif layout.keys_unsettled:

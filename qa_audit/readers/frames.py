@@ -100,7 +100,7 @@ def frames_as_files(tables: Any, *, are_results: bool = False) -> Iterator[list[
                     )
                 stem = _default_name(table) + (f"-{number}" if len(named) > 1 else "")
                 if kind == "DataFrame" and (not are_results or _has_only_scores(table)):
-                    table = with_own_index(table)
+                    table = _with_own_index(table)
                 path = _write_frame(table, Path(folder, stem))
                 descriptions[str(path)] = f"the {kind} {name}" if name else f"the {kind}"
             files.append(TableFile(name, str(path), is_frame(table)))
@@ -109,7 +109,7 @@ def frames_as_files(tables: Any, *, are_results: bool = False) -> Iterator[list[
             yield files
 
 
-def with_own_index(frame: "pd.DataFrame") -> "pd.DataFrame":
+def _with_own_index(frame: "pd.DataFrame") -> "pd.DataFrame":
     """Name an index that is not 0, 1, 2 and so on, as after a shuffle, so that it becomes a column.
 
     Its numbers are how the caller knows the rows, and they could be mistaken for positions.

@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+import pandas as pd
+
 from qa_audit.campaign.offline.log_entries import ImportedBenchmark, PlannedImport, plan_import
 from qa_audit.campaign.offline.match_sample import find_rated_sample
 from qa_audit.campaign.offline.returned import ImportedAnswers, ReturnedAnswers, returned_rows
@@ -19,9 +21,8 @@ from qa_audit.model.parameters import METRICS
 from qa_audit.model.python_messages import python_api
 from qa_audit.model.ratings import Ratings
 from qa_audit.model.scale import DEFAULT_SCALE, Scale
-from qa_audit.readers.frames import Frame, as_dataframe, is_frame, with_own_index
+from qa_audit.readers.frames import Frame, as_dataframe, is_frame
 from qa_audit.readers.ratings.flags import RatingsFlags, read_options
-from qa_audit.readers.ratings.options import ReadOptions
 from qa_audit.readers.ratings.read import read_ratings
 from qa_audit.workspace.config import Config, Recipe, read_config
 from qa_audit.workspace.editing import record_benchmark, record_description, record_scale
@@ -35,7 +36,7 @@ from qa_audit.workspace.ratings_log import (
     record_fruitless_import,
 )
 from qa_audit.workspace.roster import Roster
-from qa_audit.workspace.samples import read_gold, read_practice, read_sample
+from qa_audit.workspace.samples import has_sample, read_gold, read_practice, read_sample
 
 
 @dataclass(frozen=True)
@@ -158,9 +159,8 @@ def import_ratings(
         with space.locked():
             answers = ReturnedAnswers(space, read_config(space), Roster(space), returned)
             return ImportResult((), tuple(answers.store()))
-    tables = (
-        _read_frame(files, options) if is_frame(files) else read_ratings(ratings_files, options)
-    )
+    frame = as_dataframe(files) if is_frame(files) else None
+    tables = read_ratings(ratings_files if frame is None else frame, options)
     if name is not None:
         if len(tables) != 1:
             raise InputError(
@@ -177,6 +177,8 @@ def import_ratings(
             tables = _with_workspace_names(space, config, roster, tables)
         for table in tables:
             config.check_new_name(table.benchmark, *(other.benchmark for other in tables))
+            if frame is not None:
+                _check_names_its_items(space, frame, table)
         additions = _plan_additions(space, tables, roster, scale)
         answers = ReturnedAnswers(space, config, roster, returned)
 
@@ -201,14 +203,16 @@ def import_ratings(
     return ImportResult(tuple(addition.summary for addition in additions), other_answers)
 
 
-def _read_frame(table: object, options: ReadOptions) -> list[Ratings]:
-    frame = as_dataframe(table)
-    tables = read_ratings(frame, options)
-    indexed = with_own_index(frame)
-    # If every column is a rater, only the index can say which items were rated.
-    if indexed is not frame and len(tables[0].raters) == frame.shape[1]:
-        return read_ratings(indexed, options)
-    return tables
+def _check_names_its_items(workspace: Workspace, frame: pd.DataFrame, ratings: Ratings) -> None:
+    """Refuse to attach a table of nothing but labels to a sample. Tables are often reordered."""
+    has_only_raters = len(ratings.raters) == frame.shape[1] and not any(frame.index.names)
+    if has_only_raters and has_sample(workspace, ratings.benchmark):
+        raise InputError(
+            "No column says which of the sample's items each row is about.",
+            place=ratings.benchmark,
+            fix="Add a column with each item's id or text. If the index is that of the DataFrame "
+            "that was sampled, `reset_index()` makes it a column.",
+        )
 
 
 def _append(workspace: Workspace, name: str, entries: Sequence[Entry]) -> None:

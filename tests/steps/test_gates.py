@@ -148,10 +148,11 @@ def test_keys_that_are_mostly_empty_fail_the_gate(blanks):
         assert cli("screen", "b.jsonl", "--fail-on", check, "--keys", "letters", code=1).code == 1
 
 
-def test_a_lost_column_of_keys_fails_the_gate():
+@pytest.mark.parametrize("kept", ["choices", "answer"])
+def test_a_lost_column_fails_the_gate(kept):
     rows = keyed_rows("ABCD" * 10)
     cli("sample", write_jsonl("b.jsonl", rows))
-    write_jsonl("b.jsonl", ({"question": r["question"], "choices": r["choices"]} for r in rows))
+    write_jsonl("b.jsonl", ({"question": r["question"], kept: r[kept]} for r in rows))
     assert "are gone" in cli("screen", "b", "--fail-on", "any", code=1).out
 
 

@@ -170,8 +170,10 @@ def test_a_shuffled_frames_index_is_never_taken_for_positions(frame, resets_inde
     ratings = pd.DataFrame({"rater_1": labels, "rater_2": labels}, index=shuffled.index)
     scores = pd.DataFrame({"good": frame.index >= 20, "bad": frame.index < 20}).iloc[::-1]
     if resets_index:
-        ratings, scores = ratings.reset_index(), scores.reset_index()
-    qa_audit.import_ratings(ratings, name="quiz")
+        scores = scores.reset_index()
+    with pytest.raises(qa_audit.InputError, match="No column says which"):
+        qa_audit.import_ratings(ratings, name="quiz")
+    qa_audit.import_ratings(ratings.sort_index().reset_index(), name="quiz")
     questions = {
         i["item_id"]: i["fields"]["question"] for i in read_jsonl("samples/quiz/items.jsonl")
     }

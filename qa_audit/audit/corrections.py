@@ -20,7 +20,7 @@ from qa_audit.workspace.samples import read_unsampled
 
 
 def form_of(config: Config, sample: Sample) -> Form:
-    rows = [item.fields for item in sample.items]
+    rows = sample.shown_rows
     layout = usable_view_spec(config, sample)
     if config.blind:
         layout = blind_view_spec(layout, rows)

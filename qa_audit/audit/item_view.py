@@ -27,7 +27,7 @@ def choose_view_spec(sample: Sample, source: Source, configured: ViewSpec | None
 
     If the view does not say how answer keys point to options, the data decides where it can.
     """
-    rows = [item.fields for item in sample.items]
+    rows = sample.shown_rows
     view = with_attached_label(configured or recognise(rows, sample.manifest.class_names), rows)
     if not view.keys_unsettled:
         _warn_if_keys_look_wrong(sample.manifest.name, rows, view)
@@ -42,7 +42,7 @@ def choose_view_spec(sample: Sample, source: Source, configured: ViewSpec | None
 def usable_view_spec(config: Config, sample: Sample) -> ViewSpec:
     """Return the view of a stored sample. Raise an InputError if it cannot be shown."""
     name = sample.manifest.name
-    rows = [item.fields for item in sample.items]
+    rows = sample.shown_rows
     configured = config.benchmarks[name].view
     view = configured or recognise(rows, sample.manifest.class_names)
     check_view_spec(view, sample)
@@ -55,7 +55,7 @@ def usable_view_spec(config: Config, sample: Sample) -> ViewSpec:
 
 def check_view_spec(view: ViewSpec, sample: Sample) -> None:
     """Raise an InputError if the view does not fit the sample's items."""
-    fault = view_spec_fault(view, [item.fields for item in sample.items])
+    fault = view_spec_fault(view, sample.shown_rows)
     if fault:
         raise InputError(
             fault,

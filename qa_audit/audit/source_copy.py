@@ -69,12 +69,23 @@ def has_sampled_rows(source: Source, sample: Sample) -> bool:
 
 
 def choose_target(
-    source: Source, recipe: Recipe, root: Path, *, name: str, output: str | Path | None, force: bool
+    source: Source,
+    recipe: Recipe,
+    root: Path,
+    *,
+    name: str,
+    output: str | Path | None,
+    force: bool,
+    names_files: bool,
 ) -> Path:
-    """Return where the copy goes: to `output`, or else into the workspace's folder cleaned/."""
+    """Return where the copy goes: to `output`, or else into the workspace's folder cleaned/.
+
+    There, a file that `names_files` gets a folder for itself and those files.
+    """
     location = root / (recipe.source or "")
     suffix = source.copy_suffix(location.name.removeprefix(without_gz(location).stem))
-    target = Path(output or root / "cleaned" / (folder_name(name) + suffix)).resolve()
+    folder = root / "cleaned" / (folder_name(name) if names_files and suffix else "")
+    target = Path(output or folder / (folder_name(name) + suffix)).resolve()
     files = [] if is_dataset(recipe, root) else source_files(recipe, root)
     for path in map(Path.resolve, (location, *files)):
         if path.is_relative_to(target) or target.is_relative_to(path):

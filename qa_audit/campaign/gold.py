@@ -11,10 +11,12 @@ from qa_audit.model.fields import as_text, lookup, parse_if_printed
 from qa_audit.model.file_options import FileOptions
 from qa_audit.model.items import Fields, GoldItem, Item, Sample, digest, with_unix_line_ends
 from qa_audit.model.lacking_flags import ROW_FLAGS, without_flags
+from qa_audit.model.media.markers import with_markers
 from qa_audit.model.notices import note, warn
 from qa_audit.model.scale import Scale
 from qa_audit.model.view import ViewSpec
 from qa_audit.readers.benchmarks.detect import open_file
+from qa_audit.readers.media import with_files_inside
 from qa_audit.readers.tables.columns import plain_name
 from qa_audit.views.check import view_spec_fault
 
@@ -80,6 +82,8 @@ def read_rows(path: Path, sample: Sample, use: str) -> dict[str, Fields]:
         raise InputError(
             f"The {use} file has no rows.", place=path, fix="Check that this is the right file."
         )
+    if sample.media_files:
+        rows = with_files_inside(rows, path.parent)
     spellings = {plain_name(name): name for item in sample.items for name in item.fields}
     return {
         place: {spellings.get(plain_name(name), name): cell for name, cell in row.items()}
@@ -116,11 +120,11 @@ def _gold_items(
 def _refuse_sampled_items(
     row_by_place: Mapping[str, Fields], sample: Sample, view_spec: ViewSpec, use: str
 ) -> None:
-    sampled = {_hash_of_shown_fields(item.fields, view_spec) for item in sample.items}
+    sampled = {_hash_of_shown_fields(row, view_spec) for row in sample.shown_rows}
     places = [
         place
         for place, row in row_by_place.items()
-        if _hash_of_shown_fields(row, view_spec) in sampled
+        if _hash_of_shown_fields(with_markers(row, {}), view_spec) in sampled
     ]
     if places:
         raise InputError(

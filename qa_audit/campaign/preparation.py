@@ -195,9 +195,12 @@ def _views(
     items: Sequence[Item], sample: Sample, view_spec: ViewSpec, words: Words, *, blind: bool
 ) -> dict[str, ItemView]:
     if blind:
-        view_spec = blind_view_spec(view_spec, [item.fields for item in sample.items])
+        view_spec = blind_view_spec(view_spec, sample.shown_rows)
     class_names = sample.manifest.class_names
-    views = {item.item_id: present(item.fields, view_spec, class_names, words) for item in items}
+    views = {
+        item.item_id: present(item.fields, view_spec, class_names, words, sample.media_files)
+        for item in items
+    }
     return {item: replace(view, other=()) for item, view in views.items()} if blind else views
 
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from xxhash import xxh3_64_digest
 
 from qa_audit.checks.item import ItemChecks
+from qa_audit.checks.media import MediaChecks
 from qa_audit.model.items import Fields
 from qa_audit.model.parts import Parts
 from qa_audit.model.view import ViewSpec
@@ -50,12 +51,15 @@ class CheckedBatch:
 
 
 def check_batch(
-    checks: ItemChecks, layout: ViewSpec, rows: Sequence[tuple[int, Fields]]
+    checks: ItemChecks, media: MediaChecks, layout: ViewSpec, rows: Sequence[tuple[int, Fields]]
 ) -> CheckedBatch:
     """Run the checks of single items on these rows, which come with their numbers."""
     batch = CheckedBatch(len(rows))
     kind = kind_of(layout)
     for row, fields in rows:
+        if media.columns:
+            fields, media_faults = media.check(fields)
+            batch.faults += [(row, check, reason) for check, reason in media_faults.items()]
         item = kind.parts(fields, layout)
         for check, reason in checks.faults(item).items():
             batch.faults.append((row, check, reason))

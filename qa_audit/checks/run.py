@@ -8,6 +8,7 @@ from itertools import islice
 from qa_audit.checks.batch import check_batch
 from qa_audit.checks.benchmark import Screening, combine_batches
 from qa_audit.checks.item import ItemChecks
+from qa_audit.checks.media import MediaChecks
 from qa_audit.checks.processes import map_on_every_core
 from qa_audit.checks.scripts import script_code
 from qa_audit.checks.view_spec import view_spec_for_checks
@@ -19,6 +20,7 @@ from qa_audit.model.parameters import DEFAULT_SEED
 from qa_audit.model.parts import Parts
 from qa_audit.model.view import ViewSpec
 from qa_audit.readers.benchmarks.source import Source, as_json
+from qa_audit.readers.media import BROKEN, MISSING, MediaReader
 from qa_audit.sampling.draw import draw
 from qa_audit.sampling.where import matching_rows
 from qa_audit.views.kinds import kind_of
@@ -28,10 +30,12 @@ _USUAL_ROW_COUNT = 500
 # About this much text goes to a core at a time.
 _BATCH_CHARACTERS = 500_000
 _MAX_BATCH_ROWS = 1000
+_MAX_BATCH_ROWS_WITH_MEDIA = 50
 
 
 def screen_source(
     source: Source,
+    media_reader: MediaReader,
     where: Sequence[str],
     view: ViewSpec | None,
     keys: str | None = None,
@@ -43,6 +47,7 @@ def screen_source(
 
     Args:
         source: The benchmark's rows.
+        media_reader: Finds the pictures and sounds that the rows name.
         where: Conditions, written as for --where.
         view: The configured view spec. If there is none that fits, one is recognised from the rows.
         keys: The style of the answer keys, if the user gave one.
@@ -52,7 +57,15 @@ def screen_source(
     progress(f"Reading {source.place}")
     conditions = [Condition.parse(text) for text in where]
     usual_rows = _draw_usual_rows(source, conditions)
+    batch_size = min(
+        _MAX_BATCH_ROWS, 1 + _BATCH_CHARACTERS * len(usual_rows) // len(str(usual_rows))
+    )
+    media = MediaChecks.for_rows(media_reader, usual_rows)
+    if media.columns:
+        usual_rows = [media.check(fields)[0] for fields in usual_rows]
+        batch_size = min(batch_size, _MAX_BATCH_ROWS_WITH_MEDIA)
     layout = view_spec_for_checks(usual_rows, source.class_names, view, keys)
+    layout = _with_media_as_content(layout, media.columns)
     kind = kind_of(layout)
     usual_items = [kind.parts(fields, layout) for fields in usual_rows]
     _note_checked_columns(layout, usual_items[0])
@@ -60,14 +73,19 @@ def screen_source(
     if kind.has_written_answer and layout.context and not checks.is_extractive:
         note("Many answers are not quoted from their context, so they are not looked for there.")
     progress(f"Screening {source.place}")
-    work = partial(check_batch, checks, layout)
-    batch_size = min(
-        _MAX_BATCH_ROWS, 1 + _BATCH_CHARACTERS * len(usual_rows) // len(str(usual_rows))
-    )
+    work = partial(check_batch, checks, media, layout)
     screening = combine_batches(map_on_every_core(work, _batches(source, conditions, batch_size)))
     hidden_faults = _hidden_faults(layout, view, checks)
     not_run = _checks_that_do_not_apply(layout, checks) | hidden_faults
+    if not media.columns:
+        not_run |= dict.fromkeys((MISSING, BROKEN), "no pictures or sounds were found")
     return replace(screening, not_run=not_run, may_hide_faults=tuple(hidden_faults))
+
+
+def _with_media_as_content(layout: ViewSpec, columns: Sequence[str]) -> ViewSpec:
+    """Add the media to the context, since the same question about two pictures is two items."""
+    checked = (*replace(layout, show=()).paths, *kind_of(layout).judged_paths(layout))
+    return replace(layout, context=(*layout.context, *(c for c in columns if c not in checked)))
 
 
 def _checks_that_do_not_apply(layout: ViewSpec, checks: ItemChecks) -> dict[str, str]:

@@ -84,6 +84,15 @@ Keys = Annotated[
         "one-hot.",
     ),
 ]
+MEDIA = "Pictures and sounds"
+MediaFolder = Annotated[
+    Path | None,
+    Option(
+        metavar="DIR",
+        help="The folder where the paths of pictures and sounds start. By default, the source's.",
+        rich_help_panel=MEDIA,
+    ),
+]
 Answers = Annotated[
     Path | None,
     Option(

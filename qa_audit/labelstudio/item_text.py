@@ -2,7 +2,15 @@
 
 from html.parser import HTMLParser
 
-_NOT_JUDGED = {"qa-legend", "qa-title", "qa-aside", "qa-badge", "qa-original"}
+_NOT_JUDGED = {
+    "qa-legend",
+    "qa-title",
+    "qa-aside",
+    "qa-badge",
+    "qa-original",
+    "qa-typeset",
+    "qa-fault",
+}
 
 
 def judged_words(html: str) -> list[str]:

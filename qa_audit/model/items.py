@@ -3,7 +3,10 @@
 import hashlib
 import json
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
+
+from qa_audit.model.media.markers import FilesByPath, with_markers
 
 Fields = dict[str, Any]
 # The column that holds an item's answer if that came from the file that --answers names.
@@ -111,3 +114,9 @@ class Manifest:
 class Sample:
     manifest: Manifest
     items: tuple[Item, ...]
+    media_files: FilesByPath = field(default_factory=dict, compare=False, repr=False)
+
+    @cached_property
+    def shown_rows(self) -> list[Fields]:
+        """The items' fields, with a short marker in place of each picture and sound."""
+        return [with_markers(item.fields, self.media_files) for item in self.items]

@@ -1,6 +1,7 @@
 """The settings that say how to show a benchmark's items, and the blocks of a shown item."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 
@@ -19,6 +20,7 @@ class ItemKind(_Name):
     ACCEPTABILITY = "acceptability"
     PAIR = "pair"
     TOKENS = "tokens"
+    CONVERSATION = "conversation"
     GENERIC = "generic"
 
 
@@ -72,6 +74,8 @@ class ViewSpec:
         show: Other fields to show. Any field that is named nowhere is folded away.
         hide: Fields that annotators never see, not even folded away.
         lists: The columns whose lists or dicts are written as text, as in a CSV file.
+        code: Fields that are shown as program code.
+        math: Fields whose LaTeX formulas are typeset.
     """
 
     kind: ItemKind = ItemKind.GENERIC
@@ -88,6 +92,8 @@ class ViewSpec:
     show: tuple[str, ...] = ()
     lists: tuple[str, ...] = ()
     hide: tuple[str, ...] = ()
+    code: tuple[str, ...] = ()
+    math: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         # Settings and command-line options arrive as plain strings.
@@ -114,12 +120,20 @@ class ViewSpec:
         return has_answer_key and self.keys is None
 
 
+class Code(str):
+    """A text that is shown as program code."""
+
+
+class Mathematics(str):
+    """A text whose formulas are typeset."""
+
+
 @dataclass(frozen=True)
 class Passage:
     """Running text, in which `marks` are highlighted spans.
 
     `role` is context, main, answer, detail or heading. The two sides of a change have the roles
-    before and after.
+    before and after. A conversation has the roles user, assistant, system and reference.
     """
 
     title: str
@@ -172,3 +186,26 @@ class ItemView:
     other: tuple[Block, ...]
     # The blocks of the text that the item was translated from.
     original: tuple[Block, ...] = ()
+
+
+def texts_in(blocks: Iterable[Block]) -> Iterator[str]:
+    """Yield each text of some blocks, except for tokens."""
+    for block in blocks:
+        if isinstance(block, Passage):
+            yield block.text
+        elif isinstance(block, Listing):
+            yield from block.entries
+        elif isinstance(block, Options):
+            yield from (option.text for option in block.options)
+
+
+def with_texts(block: Block, change: Callable[[str], str]) -> Block:
+    """Return a block in which each of those texts is changed."""
+    if isinstance(block, Passage):
+        return replace(block, text=change(block.text))
+    if isinstance(block, Listing):
+        return replace(block, entries=tuple(map(change, block.entries)))
+    if isinstance(block, Options):
+        options = (replace(option, text=change(option.text)) for option in block.options)
+        return replace(block, options=tuple(options))
+    return block

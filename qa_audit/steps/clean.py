@@ -6,11 +6,18 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from qa_audit.audit.load import Audit, stored_audit
+from qa_audit.audit.media import media_reader
 from qa_audit.audit.results import signature_of
 from qa_audit.audit.source_copy import audited_from, choose_target, open_sampled_source, write_copy
 from qa_audit.audit.sources import default_name
 from qa_audit.checks.run import screen_source
 from qa_audit.cleaning.change_list import Correction, change_list, corrections_of
+from qa_audit.cleaning.media_copy import (
+    check_nothing_is_replaced,
+    copy_files,
+    files_for_copy,
+    path_columns,
+)
 from qa_audit.cleaning.patch import make_patch, open_patched_source, patched_rows
 from qa_audit.cleaning.remaining import describe_copy
 from qa_audit.cleaning.removals import choose_removals, labels_to_remove
@@ -128,13 +135,21 @@ def clean(
     verified = {each.item.row: each for each in verified_corrections(audit.cases).values()}
     sample = _require_sample(audit, needs_ratings=not (check_names or verified))
     source = open_sampled_source(settings.recipe, space.root, sample)
+    reader = media_reader(settings.recipe, space.root)
+    media_columns = path_columns(source, reader, sample)
     target = choose_target(
-        source, settings.recipe, space.root, name=name, output=output, force=force
+        source,
+        settings.recipe,
+        space.root,
+        name=name,
+        output=output,
+        force=force,
+        names_files=bool(media_columns),
     )
 
     failed_checks: dict[int, list[str]] = {}
     if check_names:
-        for finding in screen_source(source, settings.recipe.where, settings.view).findings:
+        for finding in screen_source(source, reader, settings.recipe.where, settings.view).findings:
             if finding.check in check_names:
                 reason = f"{finding.check}: {finding.detail}"
                 failed_checks.setdefault(finding.row, []).append(reason)
@@ -145,8 +160,11 @@ def clean(
     corrected = [c for row in edited for c in corrections_of(verified[row].item, edited[row])]
 
     signature = signature_of([audit], Parameters(seed=config.seed))
+    media_files = files_for_copy(source, reader, media_columns, changes.removed)
+    check_nothing_is_replaced(media_files, target)
     write_copy(source, changes, target, audited_from(space, target))
     copy_sha256 = copy_hash(target)
+    copy_files(media_files, target)
     write_patch(
         patch_beside(target), make_patch(source, changes, sample.manifest, settings, copy_sha256)
     )
@@ -201,8 +219,15 @@ def _apply_patch(
     recipe, source = open_patched_source(patch, typed_source, answers, root)
     changes, old_rows = patched_rows(patch, source, str(patch_path))
     name = default_name(recipe.source or "", root)
-    target = choose_target(source, recipe, root, name=name, output=output, force=force)
+    reader = media_reader(recipe, root)
+    media_columns = path_columns(source, reader, None)
+    target = choose_target(
+        source, recipe, root, name=name, output=output, force=force, names_files=bool(media_columns)
+    )
+    media_files = files_for_copy(source, reader, media_columns, changes.removed)
+    check_nothing_is_replaced(media_files, target)
     write_copy(source, changes, target, audited_from(space, target))
+    copy_files(media_files, target)
     if not patch_beside(target).exists() or not patch_beside(target).samefile(patch_path):
         write_patch(patch_beside(target), patch)
     items = {row: Item.from_row(row, fields) for row, fields in old_rows.items()}

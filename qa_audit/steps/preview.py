@@ -20,7 +20,7 @@ def first_item(benchmark: str, workspace: str | Path | None) -> tuple[int, ItemV
     if sample is None or layout is None:
         return None
     if config.blind:
-        layout = blind_view_spec(layout, [item.fields for item in sample.items])
+        layout = blind_view_spec(layout, sample.shown_rows)
     item = sample.items[0]
-    view = present(item.fields, layout, sample.manifest.class_names)
+    view = present(item.fields, layout, sample.manifest.class_names, media_files=sample.media_files)
     return item.row, replace(view, other=())

@@ -16,6 +16,7 @@ from qa_audit.audit.drawing.second_version import warn_of_overlap
 from qa_audit.audit.drawing.storing import store_draft
 from qa_audit.audit.frame_sources import keeping_frames
 from qa_audit.audit.item_view import warn_about_keys
+from qa_audit.audit.media import media_folder_location
 from qa_audit.audit.parallel.members import choose_members, with_whole_sets
 from qa_audit.audit.parallel.names import ParallelRequest
 from qa_audit.model.arguments import as_tuple, check_choice, check_title
@@ -66,6 +67,8 @@ def sample(
     pilot: bool = False,
     exclude: str | Sequence[str] = (),
     suspects: Tables = (),
+    media_folder: str | Path | None = None,
+    allow_broken_media: bool = False,
 ) -> SampleResult:
     """Draw a random sample of each benchmark, and store it in the workspace.
 
@@ -113,6 +116,9 @@ def sample(
         exclude: Benchmarks or parallel sets, such as a pilot, whose items are not drawn again.
         suspects: Models' results on each item, or a table of `row,score`. More items are drawn
             from the most suspect, and every result is weighted to undo that.
+        media_folder: Where the paths of pictures and sounds start. By default, beside the source.
+        allow_broken_media: Draw items whose picture or sound is missing or damaged, and tell
+            the annotators so. By default, such an item is an error.
 
     Returns:
         Each benchmark's size, drawn rows and view, and how its stored sample changed.
@@ -150,6 +156,7 @@ def sample(
             skip_rows=skip_rows,
             item_per=item_per,
             answers=answers_location(answers, root),
+            media_folder=media_folder_location(media_folder, root),
             suspects=stored_results(paths_of(suspects, are_results=True), root),
             exclude=as_tuple(exclude),
             parallel=parallel,
@@ -168,7 +175,13 @@ def sample(
         languages = languages_of_pilots(recipes, settings) | languages
         warn_of_changed_languages(existing, settings, languages)
         drafter = Drafter(
-            existing, root, settings, keys, revision, partial(signal_for_draw, root, keys)
+            existing,
+            root,
+            settings,
+            keys,
+            revision,
+            partial(signal_for_draw, root, keys),
+            allow_broken_media,
         )
         draft_groups = []
         groups = with_whole_sets(recipes, settings, existing)

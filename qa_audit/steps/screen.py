@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from qa_audit.audit.answers import answers_location
 from qa_audit.audit.frame_sources import kept_copy
+from qa_audit.audit.media import media_folder_location, media_reader
 from qa_audit.audit.sampled_unit import with_sampled_unit
 from qa_audit.audit.source_copy import has_sampled_rows, is_sampled_content
 from qa_audit.audit.sources import (
@@ -80,6 +81,7 @@ def screen(
     partial: bool = False,
     save_suspects: str | Path | None = None,
     fail_on: str | Sequence[str] = (),
+    media_folder: str | Path | None = None,
 ) -> ScreenResult:
     """Run the automatic checks on every item of a benchmark.
 
@@ -119,6 +121,7 @@ def screen(
         partial: Whether to go on even if many items have no result.
         save_suspects: A new CSV file for the ranking, which `sample` takes as `suspects`.
         fail_on: Names of checks, or "any". If one flags an item, the result's `ok` is False.
+        media_folder: Where the paths of pictures and sounds start. By default, beside the source.
 
     Returns:
         The findings, their number for each check, and how well they agree with the audit.
@@ -147,6 +150,7 @@ def screen(
         skip_rows=skip_rows,
         item_per=item_per,
         answers=answers_location(answers, root),
+        media_folder=media_folder_location(media_folder, root),
     )
     with (
         frames_as_files([source]) as (source_file,),
@@ -177,7 +181,9 @@ def _screen(
         recipe = with_sampled_unit(recipe, root, sample)
     opened_source, identify_content = open_source(recipe, root, manifest)
     view = settings.benchmarks[benchmark].view if settings and benchmark else None
-    screening = screen_source(opened_source, recipe.where, view, checks.keys, checks.scripts)
+    screening = screen_source(
+        opened_source, media_reader(recipe, root), recipe.where, view, checks.keys, checks.scripts
+    )
     result = _result_of(benchmark or default_name(recipe.source or "", root), screening)
     result = replace(result, failed=failures(screening, checks.fail_on))
     if checks.signal.results:

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from qa_audit.model.fields import as_text, lookup
 from qa_audit.model.items import Fields
+from qa_audit.model.media.markers import holds_media
 from qa_audit.model.view import ViewSpec
 from qa_audit.views.kinds import kind_of
 
@@ -22,7 +23,7 @@ def blind_view_spec(layout: ViewSpec, rows: Sequence[Fields]) -> ViewSpec:
 
 
 def _reveals_origin(path: str, layout: ViewSpec, rows: Sequence[Fields]) -> bool:
-    if not _ORIGIN_COLUMN.search(path):
+    if not _ORIGIN_COLUMN.search(path) or any(holds_media(lookup(row, path)) for row in rows):
         return False
     if not kind_of(layout).judges_every_column:
         return True

@@ -17,11 +17,15 @@ from qa_audit.model.items import Fields
 from qa_audit.model.view import Block, Listing, Passage, Tokens, ViewSpec
 from qa_audit.model.words import ENGLISH, Words
 from qa_audit.views.spans import answer_spans, parse_offset
+from qa_audit.views.turns import Turn, messages_in
 
 
 def value_blocks(title: str, value: Any, role: str) -> Iterator[Block]:
     """Yield the blocks that show any value. Each member of a dict gets its own title."""
-    if isinstance(value, dict) and value:
+    if turns := messages_in(value):
+        for turn in turns:
+            yield from turn_blocks(turn, f"{title}: {turn.speaker}")
+    elif isinstance(value, dict) and value:
         for key, member in value.items():
             yield from value_blocks(f"{title}.{key}", member, role)
     elif isinstance(value, list) and any(isinstance(member, dict) for member in value):
@@ -31,6 +35,14 @@ def value_blocks(title: str, value: Any, role: str) -> Iterator[Block]:
         yield Listing(title, tuple(as_text(member) for member in value), role)
     else:
         yield Passage(title, as_text(value), role)
+
+
+def turn_blocks(turn: Turn, title: str) -> Iterator[Block]:
+    for number, part in enumerate(turn.parts):
+        yield Passage("" if number else title, part, turn.role or "system")
+    for key, value in turn.details.items():
+        if not is_empty(value):
+            yield from value_blocks(key, value, "detail")
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ def view_spec_fault(layout: ViewSpec, rows: Sequence[Fields]) -> str | None:
     for setting in kind_of(layout).required_settings:
         if not getattr(layout, setting):
             return f"A view of kind {layout.kind} needs `{setting}`, but that setting is missing."
-    for path in layout.paths:
+    for path in (*layout.paths, *layout.code, *layout.math):
         if all(lookup(row, path) is ABSENT for row in rows):
             return f"No item has a field {path!r}. The columns are {listing(rows[0], 30)}."
     if both := [path for path in layout.hide if path in layout.paths]:

@@ -7,15 +7,28 @@ from dataclasses import replace
 from html import escape
 from pathlib import Path
 
-from qa_audit.model.view import Block, ItemView, Listing, Option, Options, Passage, Tokens
+from qa_audit.model.media.markers import Media
+from qa_audit.model.view import (
+    Block,
+    Code,
+    ItemView,
+    Listing,
+    Mathematics,
+    Option,
+    Options,
+    Passage,
+    Tokens,
+)
 from qa_audit.model.words import ENGLISH, Words
 from qa_audit.views.excerpts import excerpt_spans, is_long_context, shorten_context
+from qa_audit.views.formulas import typeset
 from qa_audit.views.spans import Span
 from qa_audit.views.tag_meanings import meaning_of
 
 # No right-to-left letter comes before Hebrew.
 _BEYOND_LEFT_TO_RIGHT = re.compile("[^\0-\u058f\u2010-\u2027]")
 _LONGEST_CHIP = 30
+_FENCED_CODE = re.compile(r"(^```.*?^```)", re.DOTALL | re.MULTILINE)
 _EMPTY_TAGS = ("O", "_", "")
 _OMISSION_HTML = '<span class="qa-aside"> […] </span>'
 
@@ -108,8 +121,8 @@ def _block_html(block: Block, words: Words) -> str:
 
 def _passage_html(passage: Passage, words: Words) -> str:
     text = passage.text
-    if not text:
-        return _text_html("", words)
+    if not text or _is_special(text):
+        return _text_html(text, words)
     text_html = _highlighted_html(text, passage.marks, 0, len(text))
     if not is_long_context(passage):
         return text_html
@@ -135,10 +148,19 @@ def _highlighted_html(text: str, marks: tuple[Span, ...], start: int, end: int) 
             pieces.append(_escape(text[position:mark_start]))
             pieces.append(f"<mark>{_escape(text[mark_start:mark_end])}</mark>")
             position = mark_end
-    pieces.append(_escape(text[position:end]))
+    pieces.append(_running_text_html(text[position:end]))
     if end < len(text):
         pieces.append(_OMISSION_HTML)
     return f'<div class="qa-text" dir="{_writing_direction(text)}">{"".join(pieces)}</div>'
+
+
+def _running_text_html(text: str) -> str:
+    """Return a text in which Markdown's blocks of code are shown as code, with their fences."""
+    pieces = _FENCED_CODE.split(text) if "```" in text else [text]
+    return "".join(
+        f'<span class="qa-code" dir="ltr">{_escape(piece)}</span>' if number % 2 else _escape(piece)
+        for number, piece in enumerate(pieces)
+    )
 
 
 def _listing_html(listing: Listing, words: Words) -> str:
@@ -146,7 +168,8 @@ def _listing_html(listing: Listing, words: Words) -> str:
     entries = listing.entries
     if not entries:
         return _text_html("", words)
-    if listing.role == "answer" or max(map(len, entries)) > _LONGEST_CHIP:
+    is_long = max(map(len, entries)) > _LONGEST_CHIP
+    if listing.role == "answer" or is_long or any(map(_is_special, entries)):
         return "".join(
             f'<div class="qa-entry">{_text_html(entry, words)}</div>' for entry in entries
         )
@@ -201,7 +224,33 @@ def _text_html(text: str, words: Words = ENGLISH) -> str:
     if not text:
         empty = _escape(words.say("(empty)"))
         return f'<div class="qa-text"><span class="qa-aside">{empty}</span></div>'
-    return _highlighted_html(text, (), 0, len(text))
+    if isinstance(text, Media):
+        return _media_html(text, words)
+    if isinstance(text, Code):
+        return f'<div class="qa-text qa-code" dir="ltr">{_escape(text)}</div>'
+    plain_html = _highlighted_html(text, (), 0, len(text))
+    if isinstance(text, Mathematics) and (typeset_html := typeset(text, _escape)):
+        return (
+            f'<div class="qa-math"><div class="qa-typeset" dir="{_writing_direction(text)}">'
+            f"{typeset_html}</div>{_folded_html(words.say('Show the source'), plain_html)}</div>"
+        )
+    return plain_html
+
+
+def _is_special(text: str) -> bool:
+    return isinstance(text, Media | Code | Mathematics)
+
+
+def _media_html(marker: Media, words: Words) -> str:
+    """Return a picture or a player with the file inside it. An upload may take the file out."""
+    if marker.file is None:
+        fault = _escape(words.say("The file that belongs here is missing or damaged."))
+        return f'<div class="qa-text qa-fault">{fault}</div>'
+    source = marker.file.for_browsers().data_uri
+    if marker.file.is_picture:
+        description = _escape(words.say("The item's picture"))
+        return f'<div class="qa-media"><img src="{source}" alt="{description}"></div>'
+    return f'<div class="qa-media"><audio src="{source}" controls="controls"></audio></div>'
 
 
 def _folded_html(summary: str, body: str) -> str:

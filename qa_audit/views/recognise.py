@@ -4,16 +4,29 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from qa_audit.model.fields import as_text, leaves, unused_paths
+from qa_audit.model.fields import as_text, leaves, lookup, unused_paths
 from qa_audit.model.items import ATTACHED_LABEL, Fields
+from qa_audit.model.media.markers import holds_media
 from qa_audit.model.view import ViewSpec
-from qa_audit.views.columns import Columns, normal_name
+from qa_audit.views.columns import Columns, find_column, find_columns, normal_name
 from qa_audit.views.kinds import REGISTRY, kind_of
 
 # Ids, links, dates and columns without a name. Annotators do not need them.
 _BOOKKEEPING_COLUMN = re.compile(
     r"(.*_)?(id|idx|ind|index|uid|qid|guid|uuid|url|link|split|split_type|number|date)"
     r"|ds|dialect|lang|language|changed|unnamed:_\d+|"
+)
+_CODE_COLUMNS: tuple[str, ...] = (
+    "code",
+    "canonical_solution",
+    "starter_code",
+    "source_code",
+    "buggy_solution",
+    "declaration",
+    "test_list",
+    "test_setup_code",
+    "challenge_test_list",
+    "sql",
 )
 
 
@@ -26,7 +39,22 @@ def recognise(rows: Sequence[Fields], class_names: dict[str, list[str]]) -> View
     suggestions = (kind.recognise(columns) for kind in REGISTRY)
     layout = next(suggestion for suggestion in suggestions if suggestion is not None)
     layout = with_attached_label(layout, rows)
-    return replace(layout, show=_columns_to_show(rows, layout), lists=tuple(columns.printed_lists))
+    layout = replace(
+        layout, show=_columns_to_show(rows, layout), lists=tuple(columns.printed_lists)
+    )
+    return replace(layout, code=_code_columns(columns, layout))
+
+
+def _code_columns(columns: Columns, layout: ViewSpec) -> tuple[str, ...]:
+    """Return the shown columns whose names, as in HumanEval and MBPP, say that they hold code."""
+    names = _CODE_COLUMNS
+    if find_column(columns.all, ["entry_point", "canonical_solution"]):
+        names += ("prompt", "test")
+    elif not find_column(columns.all, ["test_list"]):
+        # A column that is called `code` may as well hold the code of a language or a subject.
+        is_code = any("\n" in as_text(cell) for cell in columns.values("code"))
+        names = tuple(name for name in names if is_code or name != "code")
+    return tuple(column for column in find_columns(columns.all, names) if column in layout.paths)
 
 
 def with_attached_label(layout: ViewSpec, rows: Sequence[Fields]) -> ViewSpec:
@@ -43,9 +71,12 @@ def _columns_to_show(rows: Sequence[Fields], layout: ViewSpec) -> tuple[str, ...
     useful_columns = tuple(
         column
         for column in unused_columns
-        if not _BOOKKEEPING_COLUMN.fullmatch(normal_name(column))
-        and column not in kind.folded_columns
-        and not any(_is_part_of(rows, column, question) for question in layout.question)
+        if any(holds_media(lookup(row, column)) for row in rows)
+        or (
+            not _BOOKKEEPING_COLUMN.fullmatch(normal_name(column))
+            and column not in kind.folded_columns
+            and not any(_is_part_of(rows, column, question) for question in layout.question)
+        )
     )
     if not useful_columns and kind.judges_every_column:
         # Otherwise the annotator would see nothing at all.

@@ -68,6 +68,8 @@ class Recipe:
     skip_rows: int | None = None
     item_per: str | None = None
     answers: str | None = None
+    # Where the paths of pictures and sounds start, if that is not the source's own folder.
+    media_folder: str | None = None
     # The models' results, or the table of scores, by which the suspect items are ranked.
     suspects: tuple[str, ...] = ()
     # The benchmarks whose sampled items are not drawn again.

@@ -15,6 +15,7 @@ _ATTRIBUTES = {
     "/projects/**/*.json": "text eol=lf",
     "/projects/**/*.jsonl": "text eol=lf merge=union",
     "/projects/*/guidelines/*.md": "text eol=lf",
+    "/samples/_media/*": "binary",
     "/cleaned/**": "-text",
     "/analysis/**": "-text",
     # No merge of two results is right, but this one does not stop git. `score` writes it again.

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field, fields, replace
-from typing import Annotated
+from pathlib import Path
+from typing import Annotated, TypeVar
 
 from qa_audit.model.errors import InputError
 from qa_audit.model.items import (
@@ -19,6 +20,7 @@ from qa_audit.model.items import (
 from qa_audit.model.suspects import Ranking
 from qa_audit.model.version import FORMAT
 from qa_audit.workspace.git_files import check_no_conflict
+from qa_audit.workspace.media import read_files_by_path, with_media_loaded, with_media_stored
 from qa_audit.workspace.paths import Workspace
 from qa_audit.workspace.records import (
     append_record_lines,
@@ -50,6 +52,8 @@ _OPTIONAL_KEYS = (
     "item_strata",
 )
 
+_Row = TypeVar("_Row", bound=Item | Original)
+
 # What identifies the content that was read. Other keys play no part when sources are compared.
 StoredSource = Annotated[
     dict[str, str | None],
@@ -77,7 +81,9 @@ def write_sample(workspace: Workspace, sample: Sample) -> bool:
     The manifest is written last, so that an interrupted write is noticed when the sample is read.
     """
     folder = workspace.samples(sample.manifest.name)
-    items_changed = write_record_lines(folder / ITEMS, sample.items, Item, versioned=False)
+    items_changed = write_record_lines(
+        folder / ITEMS, _to_store(workspace, sample.items), Item, versioned=False
+    )
     values = asdict(sample.manifest) | {"ids_sha256": _digest_of_ids(sample.items)}
     # The name that it was first drawn under shows that a benchmark has been renamed.
     if earlier := stored_manifest_if_readable(workspace, sample.manifest.name):
@@ -117,12 +123,15 @@ def read_items(workspace: Workspace, benchmark: str) -> tuple[Item, ...]:
     path = workspace.samples(benchmark) / ITEMS
     items = []
     for line_number, item in read_record_lines(path, Item, versioned=False):
+        # An item that has no stored media is whole as it is.
         if not item.is_intact:
-            raise InputError(
-                "This item was edited after it was drawn.",
-                place=f"{path}, line {line_number}",
-                fix=RESTORE,
-            )
+            item = replace(item, fields=with_media_loaded(workspace, item.fields))
+            if not item.is_intact:
+                raise InputError(
+                    "This item was edited after it was drawn.",
+                    place=f"{path}, line {line_number}",
+                    fix=RESTORE,
+                )
         items.append(item)
     return tuple(items)
 
@@ -141,29 +150,29 @@ def read_sample(workspace: Workspace, benchmark: str) -> Sample | None:
         )
     manifest = Manifest(**{key.name: getattr(stored, key.name) for key in fields(Manifest)})
     # The benchmark may have been renamed since it was drawn.
-    return Sample(replace(manifest, name=benchmark), items)
+    return Sample(
+        replace(manifest, name=benchmark), items, read_files_by_path(workspace, benchmark)
+    )
 
 
 def read_gold(workspace: Workspace, benchmark: str) -> tuple[GoldItem, ...]:
     """Return a benchmark's gold items, if it has any."""
-    path = workspace.samples(benchmark) / GOLD
-    if not path.exists():
-        return ()
-    return tuple(item for _, item in read_record_lines(path, GoldItem))
+    return _read_rows(workspace, workspace.samples(benchmark) / GOLD, GoldItem)
 
 
 def write_gold(workspace: Workspace, benchmark: str, gold: Sequence[GoldItem]) -> None:
-    write_record_lines(workspace.samples(benchmark) / GOLD, gold, GoldItem)
+    write_record_lines(workspace.samples(benchmark) / GOLD, _to_store(workspace, gold), GoldItem)
 
 
 def read_practice(workspace: Workspace, benchmark: str) -> tuple[PracticeItem, ...]:
     """Return a benchmark's practice items, if it has any. The retired ones are included."""
-    path = workspace.samples(benchmark) / PRACTICE
-    return tuple(item for _, item in read_record_lines(path, PracticeItem)) if path.exists() else ()
+    return _read_rows(workspace, workspace.samples(benchmark) / PRACTICE, PracticeItem)
 
 
 def write_practice(workspace: Workspace, benchmark: str, items: Sequence[PracticeItem]) -> None:
-    write_record_lines(workspace.samples(benchmark) / PRACTICE, items, PracticeItem)
+    write_record_lines(
+        workspace.samples(benchmark) / PRACTICE, _to_store(workspace, items), PracticeItem
+    )
 
 
 def read_originals(workspace: Workspace, manifest: Manifest) -> dict[int, Fields]:
@@ -171,26 +180,26 @@ def read_originals(workspace: Workspace, manifest: Manifest) -> dict[int, Fields
     if not manifest.original:
         return {}
     lines = read_record_lines(workspace.samples(manifest.name) / ORIGINALS, Original)
-    return {original.row: original.fields for _, original in lines}
+    return {original.row: with_media_loaded(workspace, original.fields) for _, original in lines}
 
 
 def write_originals(workspace: Workspace, benchmark: str, originals: Sequence[Original]) -> None:
     path = workspace.samples(benchmark) / ORIGINALS
     if originals:
-        write_record_lines(path, originals, Original)
+        write_record_lines(path, _to_store(workspace, originals), Original)
     else:
         path.unlink(missing_ok=True)
 
 
 def read_unsampled(workspace: Workspace, benchmark: str) -> tuple[Item, ...]:
     """Return the items outside the sample that a table of corrections has named."""
-    path = workspace.projects(benchmark) / UNSAMPLED
-    return tuple(item for _, item in read_record_lines(path, Item)) if path.exists() else ()
+    return _read_rows(workspace, workspace.projects(benchmark) / UNSAMPLED, Item)
 
 
 def add_unsampled(workspace: Workspace, benchmark: str, items: Sequence[Item]) -> None:
     known = {item.item_id for item in read_unsampled(workspace, benchmark)}
-    lines = [{"format": FORMAT, **vars(item)} for item in items if item.item_id not in known]
+    new_items = [item for item in items if item.item_id not in known]
+    lines = [{"format": FORMAT, **vars(item)} for item in _to_store(workspace, new_items)]
     append_record_lines(workspace.projects(benchmark) / UNSAMPLED, lines)
 
 
@@ -211,6 +220,15 @@ def write_ranking(workspace: Workspace, benchmark: str, ranking: Ranking | None)
         write_record(path, ranking)
     else:
         path.unlink(missing_ok=True)
+
+
+def _to_store(workspace: Workspace, rows: Sequence[_Row]) -> list[_Row]:
+    return [replace(row, fields=with_media_stored(workspace, row.fields)) for row in rows]
+
+
+def _read_rows(workspace: Workspace, path: Path, shape: type[_Row]) -> tuple[_Row, ...]:
+    lines = read_record_lines(path, shape) if path.exists() else ()
+    return tuple(replace(row, fields=with_media_loaded(workspace, row.fields)) for _, row in lines)
 
 
 def _digest_of_ids(items: Sequence[Item]) -> str:

@@ -1,6 +1,7 @@
 """Drawing samples and choosing their views, before anything is stored."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -17,8 +18,10 @@ from qa_audit.audit.drawing.second_version import (
 )
 from qa_audit.audit.drawing.suspects import SuspectsDesign, choose_ranking, rows_to_keep
 from qa_audit.audit.item_view import check_view_spec, choose_view_spec
+from qa_audit.audit.media import media_reader, with_media_files
 from qa_audit.audit.parallel.draw import draw_parallel
 from qa_audit.audit.sources import Identity, open_source, stored_manifest
+from qa_audit.model.errors import InputError
 from qa_audit.model.items import Manifest, Original, Sample
 from qa_audit.model.parameters import check_seed
 from qa_audit.model.suspects import Ranking, Signal
@@ -29,6 +32,7 @@ from qa_audit.views.signals import columns_named_as_signals, with_hidden_columns
 from qa_audit.workspace.config import Config, Recipe
 from qa_audit.workspace.paths import Workspace
 from qa_audit.workspace.projects import is_in_use, sample_in_use
+from qa_audit.workspace.samples import read_sample
 
 
 @dataclass(frozen=True)
@@ -54,6 +58,7 @@ class Drafter:
     revision: str | None
     # Returns a source's rows that meet --where, and how suspect each is. It gets the stored view.
     read_signal: Callable[[Recipe, Source, ViewSpec | None], tuple[Sequence[int], Signal]]
+    allow_broken_media: bool = False
 
     def draft(self, recipes: Mapping[str, Recipe]) -> list[Draft]:
         """Draw one benchmark, or all the benchmarks of a parallel set."""
@@ -124,9 +129,10 @@ class Drafter:
         earlier_version: EarlierVersion | None = None,
     ) -> Draft:
         earlier = stored_manifest(self.workspace, sample.manifest.name)
+        sample = self._with_media(recipe, sample)
         configured = self._configured_view(recipe, sample, earlier)
         view = choose_view_spec(sample, source, configured)
-        rows = [item.fields for item in sample.items]
+        rows = sample.shown_rows
         # What the user has chosen to show in a stored view stays so.
         if configured is None:
             view = with_hidden_columns(view, rows, columns_named_as_signals(view, rows))
@@ -142,6 +148,19 @@ class Drafter:
             hidden += earlier_version.hidden_columns
         view = with_hidden_columns(view, rows, hidden)
         return Draft(recipe, sample, view, earlier, originals, ranking)
+
+    def _with_media(self, recipe: Recipe, sample: Sample) -> Sample:
+        name = sample.manifest.name
+        stored = None
+        with suppress(InputError):
+            stored = read_sample(self.workspace, name) if self.workspace else None
+        return with_media_files(
+            sample,
+            media_reader(recipe, self.root),
+            stored,
+            is_in_use=bool(self.workspace and is_in_use(self.workspace, name)),
+            allow_broken=self.allow_broken_media,
+        )
 
     def _configured_view(
         self, recipe: Recipe, drawn: Sample, earlier: Manifest | None
@@ -160,5 +179,5 @@ class Drafter:
             reads_same_rows &= earlier.source_rows == drawn.manifest.source_rows
         if stored.recipe.source is None or reads_same_rows:
             return stored.view
-        fits = view_spec_fault(stored.view, [item.fields for item in drawn.items]) is None
+        fits = view_spec_fault(stored.view, drawn.shown_rows) is None
         return replace(stored.view, keys=None) if fits and stored.view.kind != "generic" else None

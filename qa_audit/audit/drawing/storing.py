@@ -7,6 +7,7 @@ from qa_audit.audit.drawing.redraw import source_has_changed
 from qa_audit.model.errors import count
 from qa_audit.model.notices import warn
 from qa_audit.workspace.editing import record_benchmark
+from qa_audit.workspace.media import write_files_by_path
 from qa_audit.workspace.paths import Workspace
 from qa_audit.workspace.projects import is_in_use
 from qa_audit.workspace.samples import read_originals, write_originals, write_ranking, write_sample
@@ -30,6 +31,7 @@ def store_draft(workspace: Workspace, draft: Draft, change: str) -> str:
                 f"{name}: the originals of {count(changed, 'item')} have changed. Earlier labels "
                 "were given beside the old ones."
             )
+    write_files_by_path(workspace, name, draft.sample.media_files)
     write_originals(workspace, name, draft.originals)
     write_ranking(workspace, name, draft.ranking)
     if change != "unchanged":

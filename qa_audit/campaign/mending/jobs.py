@@ -136,7 +136,13 @@ class Mending:
         return replace(view, blocks=(*blocks, *view.blocks))
 
     def _view(self, item_id: str, fields: Fields) -> ItemView:
-        view = present(fields, self.form.layout, self.form.class_names, self.batch.words)
+        view = present(
+            fields,
+            self.form.layout,
+            self.form.class_names,
+            self.batch.words,
+            self.sample.media_files,
+        )
         rated_view = self.batch.views.get(item_id)
         return ItemView(view.blocks, (), rated_view.original if rated_view else ())
 

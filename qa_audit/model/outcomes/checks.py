@@ -23,6 +23,8 @@ CHECKS = (
     "mojibake",
     "markup",
     "script",
+    "missing-media",
+    "broken-media",
 )
 _MAX_BYTES_IN_MEMORY = 4 * 1024 * 1024
 

@@ -35,7 +35,8 @@ def check_item(fields: Any, place: object) -> None:
     for _ in range(NESTING + 1):
         next_level: list[Any] = []
         for value in level:
-            if isinstance(value, str | bytes):
+            # Bytes are pictures and sounds, which have a limit and a message of their own.
+            if isinstance(value, str):
                 if len(value) > CELL_CHARACTERS:
                     raise too_large(place)
             elif isinstance(value, dict):

@@ -7,6 +7,7 @@ from typing import Any
 
 from qa_audit.model.fields import ABSENT, as_text, is_empty, lookup, parse_if_printed
 from qa_audit.model.items import Fields
+from qa_audit.model.media.markers import holds_media
 from qa_audit.model.view import KeyStyle, ViewSpec
 from qa_audit.model.words import ENGLISH, Words
 from qa_audit.views.editing.answers import quotes_its_answers, with_offsets
@@ -49,7 +50,12 @@ class Form:
             options = tuple(f"{options[0]}[{position}]" for position in range(most))
         paths = [*layout.question, *layout.text, layout.tokens, *layout.tags, *options]
         paths += [layout.answer, *layout.context, *layout.show]
-        boxes = tuple(dict.fromkeys(filter(None, paths)))
+        # A picture or a sound cannot be typed.
+        boxes = tuple(
+            path
+            for path in dict.fromkeys(filter(None, paths))
+            if not any(holds_media(lookup(row, re.sub(r"\[\d+\]$", "", path))) for row in rows)
+        )
         return cls(layout, class_names, boxes, quotes_its_answers(rows, layout))
 
     def box_name(self, typed: str, fields: Fields) -> str | None:

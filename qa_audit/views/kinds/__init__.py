@@ -7,6 +7,7 @@ and add it to `REGISTRY`.
 from qa_audit.model.view import ViewSpec
 from qa_audit.views.kinds.acceptability import Acceptability
 from qa_audit.views.kinds.base import Kind
+from qa_audit.views.kinds.conversation import Conversation
 from qa_audit.views.kinds.generic import Generic
 from qa_audit.views.kinds.multiple_choice import MultipleChoice
 from qa_audit.views.kinds.pair import Pair
@@ -15,6 +16,7 @@ from qa_audit.views.kinds.tokens import TaggedTokens
 
 # A benchmark gets the first kind that recognises its columns. Generic accepts any, so it is last.
 REGISTRY: tuple[Kind, ...] = (
+    Conversation(),
     MultipleChoice(),
     TaggedTokens(),
     QuestionAnswering(),

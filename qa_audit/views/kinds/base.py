@@ -6,6 +6,7 @@ from typing import Any
 
 from qa_audit.model.fields import as_text, leaves, lookup, parse_if_printed
 from qa_audit.model.items import Fields
+from qa_audit.model.media.markers import Media
 from qa_audit.model.parts import Parts
 from qa_audit.model.view import Block, ItemKind, Options, ViewSpec
 from qa_audit.model.words import Words
@@ -58,6 +59,9 @@ class Kind(ABC):
             if layout.answer is not None and not any(option.gold for option in options):
                 key = item.value(layout.answer)
                 yield from value_blocks(item.words.say("The benchmark's answer key"), key, "answer")
+        elif layout.answer in (*layout.code, *layout.math):
+            title = item.words.say("The benchmark's answer")
+            yield from value_blocks(title, item.value(layout.answer or ""), "answer")
         elif layout.answer is not None:
             yield from self.answer_value_blocks(
                 layout.answer, item.value(layout.answer), item.words
@@ -65,7 +69,7 @@ class Kind(ABC):
 
     def answer_value_blocks(self, path: str, answer: Any, words: Words) -> Iterator[Block]:
         """Yield the answer of an item that has no options. By default it is shown as a label."""
-        if not path.lower().endswith("label") and not isinstance(answer, list | dict):
+        if not path.lower().endswith("label") and not isinstance(answer, list | dict | Media):
             # `true` or `3.5` says little without the name of its column.
             answer = f"{path}: {as_text(answer)}"
         yield from value_blocks(words.say("The benchmark's label"), answer, "answer")

@@ -15,6 +15,7 @@ from qa_audit.campaign.server.download import (
 )
 from qa_audit.campaign.server.history import PushHistory
 from qa_audit.campaign.server.upload import ProjectUploader
+from qa_audit.labelstudio.media import check_can_be_embedded
 from qa_audit.labelstudio.tasks import SyncResult, TaskData, is_touched, item_of, task_data
 from qa_audit.model.errors import count, listing
 from qa_audit.model.log import items_by_rater
@@ -52,6 +53,10 @@ class BatchPusher:
         progress(f"Pushing {batch.name}")
         server = self._server
         state = batch.state
+        html = {item: item_html(view, batch.words) for item, view in batch.views.items()}
+        if not server.has_guard:
+            for item in html:
+                check_can_be_embedded(html[item], f"{batch.name}, item {item}")
         online_raters = list(filter(server.roster.knows, self._config.team_of(batch.name)))
         held_back: set[str] = set()
         if qualification:
@@ -76,7 +81,6 @@ class BatchPusher:
         self.uploader.record_push(batch, state.assigned)
         self.uploader.update_titles(batch)
         self._report_missing_workbooks(batch)
-        html = {item: item_html(view, batch.words) for item, view in batch.views.items()}
         projects = []
         for rater in online_raters:
             if state.assigned[rater] or downloads[rater]:

@@ -9,6 +9,7 @@ from qa_audit.campaign.server.download import DownloadedProject, ServerSession
 from qa_audit.campaign.server.history import PushHistory
 from qa_audit.labelstudio.client import Project, ServerTask
 from qa_audit.labelstudio.label_config import guidelines_html
+from qa_audit.labelstudio.media import MediaUploader
 from qa_audit.labelstudio.projects import (
     Appearance,
     ProjectIdentity,
@@ -50,6 +51,7 @@ class ProjectUploader:
         self._history = history
         self._stamps: dict[str, str] = {}
         self._blind = config.blind
+        self._media = MediaUploader(server.client)
         self._uploads: dict[int, _Upload] = {}
 
     def shown_name(self, batch: Batch) -> str:
@@ -75,6 +77,8 @@ class ProjectUploader:
         # Changing a task would hide that a restore lost its answer, so that is logged first.
         lost = [entry for download in downloads for entry in download.changes.lost]
         append_log(self.server.workspace, batch.name, lost, self._task.log_file)
+        if self.server.has_guard:
+            wanted = [self._with_links(data) for data in wanted]
         identity = self.server.identity(self._task, batch.name, person)
         appearance = Appearance(
             shown_name=self.shown_name(batch),
@@ -114,6 +118,9 @@ class ProjectUploader:
             closed_task_ids=closed_task_ids,
         )
         return project, result
+
+    def _with_links(self, data: TaskData) -> TaskData:
+        return data | {"html": self._media.with_links(data["html"])} if "html" in data else data
 
     def _record_project(self, batch: Batch, person: str, project: Project) -> None:
         records = self._task.project_records(batch.state)

@@ -4,7 +4,7 @@ from django.urls import path, re_path
 from django.views.generic import RedirectView
 from users.views import logout
 
-from .. import pages, reading, writing
+from .. import media, pages, reading, writing
 from .public import ways_in
 
 urlpatterns = [
@@ -16,6 +16,7 @@ urlpatterns = [
     path("projects/<int:project_id>/data/", pages.screen),
     path("projects/<int:project_id>/answers", pages.answers),
     path("projects/<int:project_id>/guidelines", pages.guidelines),
+    re_path(rf"^qa-audit/media/{media.NAME}$", media.for_annotator),
     path("api/current-user/whoami", reading.whoami),
     path("api/projects/<int:project_id>/", reading.project),
     path("api/projects/<int:project_id>/guidelines-seen", writing.guidelines_seen),

@@ -33,6 +33,8 @@ _ROUNDING_TOLERANCE = 2e-7
 _TOKEN = re.compile(r"-?\d+(?:\.\d+)?(?:e-?\d+)?|\w+|\S")
 # Figures are not drawn for a comparison, since their bytes depend on the installed fonts.
 _HTML_FIGURE = re.compile(r"<figure>.*?</figure>", re.DOTALL)
+# The bytes of an item's picture that was made smaller depend on the version of Pillow.
+_ITEM_PICTURE = re.compile(r'<img src=\\?"data:image/\w+;base64,[\w+/=]*')
 
 
 class Mismatch(NamedTuple):
@@ -210,6 +212,7 @@ def _unequal_lines(*contents: bytes) -> list[list[tuple[int, str]]]:
         return "\n" * figure[0].count("\n")
 
     texts = (_HTML_FIGURE.sub(only_line_ends, each.decode(errors="replace")) for each in contents)
+    texts = (_ITEM_PICTURE.sub("<img", text) for text in texts)
     first, second = (
         [(number, line) for number, line in enumerate(text.splitlines(), 1) if line.strip()]
         for text in texts

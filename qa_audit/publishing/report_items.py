@@ -10,9 +10,10 @@ from qa_audit.audit.load import Audit
 from qa_audit.model.consensus import RatedItem
 from qa_audit.model.errors import InputError
 from qa_audit.model.fields import as_text
-from qa_audit.model.items import Item, Sample
+from qa_audit.model.items import Fields, Item, Sample
 from qa_audit.model.notices import warn
-from qa_audit.model.view import ViewSpec
+from qa_audit.model.view import ItemView, ViewSpec
+from qa_audit.publishing.report_media import ReportMedia
 from qa_audit.report.documents.report import ItemContent
 from qa_audit.views.html import brief_item_html, report_blocks_html
 from qa_audit.views.present import original_view_spec, present
@@ -42,6 +43,7 @@ class ReportItems:
             for name, sample in self._samples.items()
             for item in sample.items
         }
+        self._media = ReportMedia()
         self._originals = cache(
             lambda name: read_originals(workspace, self._samples[name].manifest)
         )
@@ -51,7 +53,7 @@ class ReportItems:
         item = self._items.get((name, rated.item))
         if item is None:
             return ItemContent()
-        view = present(item.fields, self._views[name], self._samples[name].manifest.class_names)
+        view = self._view(name, item.fields, self._views[name])
         source_id = as_text(item.fields.get(self._id_columns[name] or ""))
         return ItemContent(report_blocks_html(view), source_id or None)
 
@@ -65,7 +67,14 @@ class ReportItems:
             fields = item.fields
         else:
             view_spec = original_view_spec(view_spec, [fields], class_names)
-        return brief_item_html(present(fields, view_spec, class_names))
+        return brief_item_html(self._view(benchmark, fields, view_spec))
+
+    def _view(self, benchmark: str, fields: Fields, view_spec: ViewSpec) -> ItemView:
+        sample = self._samples[benchmark]
+        view = present(
+            fields, view_spec, sample.manifest.class_names, media_files=sample.media_files
+        )
+        return self._media.fitted(view)
 
     def _view_spec(self, sample: Sample) -> ViewSpec:
         """Return how the report shows a benchmark's items, without columns that name a rater."""

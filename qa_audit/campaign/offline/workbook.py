@@ -16,9 +16,17 @@ from qa_audit.campaign.offline.cell_text import (
     Runs,
     item_cells,
 )
+from qa_audit.campaign.offline.pictures import (
+    COLUMN_WIDTH,
+    has_sound,
+    insert_picture,
+    picture_heading,
+    with_pictures_apart,
+)
 from qa_audit.campaign.offline.prose_sheets import feedback_lines, guidelines_lines, original_hint
 from qa_audit.campaign.qualification.messages import Feedback
 from qa_audit.model.errors import InputError, count
+from qa_audit.model.notices import warn
 from qa_audit.model.view import ItemView
 from qa_audit.model.words import Words, with_known_name
 from qa_audit.report.formats.cell_limits import ROWS_PER_SHEET, cell_pieces
@@ -128,7 +136,17 @@ def _write_items(
             fix="Share the items among more annotators, with --raters-per-item.",
         )
     words = benchmark.words
-    rows = [item_cells(item_id, view, words) for _, item_id, view in benchmark.items]
+    if sounds := sum(has_sound(view) for _, _, view in benchmark.items):
+        warn(
+            f"{benchmark.name}: a workbook cannot play sound, so {rater} cannot hear "
+            f"{count(sounds, 'item')}. Use a server for this benchmark."
+        )
+    rows = []
+    pictures = []
+    for _, item_id, view in benchmark.items:
+        view, item_pictures = with_pictures_apart(view, words)
+        rows.append(item_cells(item_id, view, words))
+        pictures.append(item_pictures)
     # The letter keeps a spreadsheet from taking the hash for a number.
     version = f"v{guidelines_hash(benchmark.guidelines)[:SHORT_HASH]}"
     has_context = any(cells.context for cells in rows)
@@ -139,6 +157,11 @@ def _write_items(
     ]
     if has_context:
         columns.append((_heading(words.say("Context"), "Context"), _TEXT_WIDTH))
+    first_picture = len(columns)
+    for number in range(1, max(map(len, pictures)) + 1):
+        columns.append(
+            (_heading(picture_heading(number, words), f"Picture {number}"), COLUMN_WIDTH)
+        )
     if has_original:
         columns.append((_heading(words.say("Original"), "Original"), _TEXT_WIDTH))
     first_answer = len(columns)
@@ -184,11 +207,17 @@ def _write_items(
             sheet.write_string(row, column, text, formats["quiet"])
         for column, text in enumerate(cells.overflow, first_overflow):
             sheet.write_string(row, column, text, formats["cell"])
-        sheet.set_row(row, _row_height(cells))
+        heights = [
+            insert_picture(sheet, row, column, picture)
+            for column, picture in enumerate(pictures[row - 1], first_picture)
+        ]
+        sheet.set_row(row, max([_row_height(cells), *heights]))
     _add_drop_downs(sheet, benchmark.answer_columns, first_answer, len(rows), choices)
     # A corrector scrolls through many columns, and needs the item beside them.
     sheet.freeze_panes(1, 2 if benchmark.filled else 0)
-    sheet.autofilter(0, 0, len(rows), len(columns) - 1)
+    # Sorting could part a picture from its item.
+    if not any(pictures):
+        sheet.autofilter(0, 0, len(rows), len(columns) - 1)
 
 
 def _heading(shown: str, english: str) -> str:

@@ -29,6 +29,7 @@ _QUALITY_DENSITY = np.exp(-(_QUALITIES**2) / 2) / np.exp(-(_QUALITIES**2) / 2).s
 _HIGHEST_CORRELATION = 0.9999
 _RESAMPLES = 4000
 _NEGLIGIBLE_PROBABILITY = 1e-9
+_WEIGHT_DECIMALS = 9
 
 
 @dataclass(frozen=True)
@@ -103,6 +104,8 @@ class ExpectedWidths:
         pairable = self._expected_table(items).pairable()
         if pairable.items < 2:
             return None
+        # The last digits depend on the processor, and could send the resampling another way.
+        pairable = Patterns(pairable.vectors, pairable.weights.round(_WEIGHT_DECIMALS))
         alpha = weighted_alpha(pairable, self.metric)
         parameters = Parameters(self.metric.name, resamples=_RESAMPLES, seed=self.seed)
         interval = uncertainty(LabelledItems(pairable, self.metric), alpha, parameters)

@@ -11,6 +11,8 @@ from support import cli, snapshot
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/interface.json"))
 # These hold sentences or a version number, which a later release may word differently.
 PROSE = {"conclusion", "detail", "markdown", "note", "reason", "signature", "warnings", "why"}
+# Release 0.1 itself simulates these a little differently on different processors.
+SIMULATED = ("/alpha_width", "/items_for_alpha")
 
 
 def read(release, name):
@@ -28,6 +30,9 @@ def losses(old, new, place=""):
     elif isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
         for position, pair in enumerate(zip(old, new, strict=True)):
             yield from losses(*pair, f"{place}/{position}")
+    elif place.endswith(SIMULATED) and old is not None:
+        if new != pytest.approx(old, rel=0.02):
+            yield f"{place} was {old!r} and is {new!r}"
     elif new != (pytest.approx(old, abs=1e-9) if isinstance(old, float) else old):
         yield f"{place} was {old!r} and is {new!r}"
 

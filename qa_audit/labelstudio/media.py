@@ -1,4 +1,4 @@
-"""Getting the pictures and sounds in an item's HTML to the annotator's browser."""
+"""Uploading the pictures and sounds in an item's HTML to our own server."""
 
 import base64
 import hashlib
@@ -6,12 +6,9 @@ import re
 from functools import cached_property, partial
 
 from qa_audit.labelstudio.client import Client
-from qa_audit.model.errors import InputError
 
-# What one item may hold on a server without our guard, where its files are inside its task.
-LARGEST_EMBEDDED = 2_000_000
 # An item's own text cannot match this, because its quotation marks are escaped.
-_EMBEDDED_FILE = re.compile(r'src="data:(image|audio)/(\w+);base64,([^"]*)"')
+EMBEDDED_FILE = re.compile(r'src="data:(image|audio)/(\w+);base64,([^"]*)"')
 _API = "/api/qa-audit/media/"
 
 
@@ -22,7 +19,7 @@ class MediaUploader:
         self._transport = client.transport
 
     def with_links(self, html: str) -> str:
-        return _EMBEDDED_FILE.sub(self._upload, html)
+        return EMBEDDED_FILE.sub(self._upload, html)
 
     @cached_property
     def _names_on_server(self) -> set[str]:
@@ -37,14 +34,3 @@ class MediaUploader:
             self._transport.call_with_retries("upload a picture or a sound", send)
             self._names_on_server.add(name)
         return f'src="/qa-audit/media/{name}"'
-
-
-def check_can_be_embedded(html: str, place: str) -> None:
-    size = sum(len(file[3]) * 3 // 4 for file in _EMBEDDED_FILE.finditer(html))
-    if size > LARGEST_EMBEDDED:
-        raise InputError(
-            f"The pictures and sounds of this item have {size / 1e6:.1f} MB. On a server that "
-            f"qa-audit did not start, the limit is {LARGEST_EMBEDDED / 1e6:g} MB for an item.",
-            place=place,
-            fix="Use the server of `qa-audit server start`, or sample from smaller files.",
-        )

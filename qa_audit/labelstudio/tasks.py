@@ -131,11 +131,11 @@ def _batches(tasks: Sequence[TaskData]) -> Iterator[list[TaskData]]:
     batch: list[TaskData] = []
     size = 0
     for data in tasks:
-        if batch and size + len(data["html"]) > _BATCH_CHARACTERS:
+        if batch and size + sum(map(len, data.values())) > _BATCH_CHARACTERS:
             yield batch
             batch = []
             size = 0
         batch.append(data)
-        size += len(data["html"])
+        size += sum(map(len, data.values()))
     if batch:
         yield batch

@@ -5,8 +5,16 @@ import re
 import pytest
 from playwright.sync_api import expect
 from support import cli, edit_config, write_jsonl
-from support.browsing import answer, fits_sideways, is_done, on_item, scored, start_labelling
-from support.labelling import PASSWORD, client, follow
+from support.browsing import (
+    answer,
+    fits_sideways,
+    is_done,
+    on_item,
+    scored,
+    sign_in,
+    start_labelling,
+)
+from support.labelling import client, follow
 from support.media import files_beside, noise, parquet_of, picture, sound
 
 pytestmark = pytest.mark.server
@@ -91,15 +99,12 @@ def test_another_server_shows_what_is_embedded(unguarded, page):
     unguarded.person("a@example.org")
     pushed = cli("push", "--annotator", "a@example.org", "--json").json
     urls = {project["benchmark"]: project["url"] for project in pushed["projects"]}
-    page.goto(f"{unguarded.url}/user/login/")
-    page.fill("[name=email]", "a@example.org")
-    page.fill("[name=password]", PASSWORD)
-    page.keyboard.press("Enter")
-    page.wait_for_url(lambda url: "login" not in url)
+    sign_in(page, unguarded.url, "a@example.org")
     page.goto(urls["discs"])
-    expect(page.locator(".qa-item .qa-media img")).to_have_js_property("naturalWidth", 320)
+    # Two pixels are the border.
+    expect(page.locator(".qa-item .qa-media img")).to_have_js_property("offsetHeight", 202)
     page.goto(urls["tones"])
-    expect(page.locator(".qa-item .qa-media audio")).to_have_js_property("duration", 0.5)
+    expect(page.locator(".qa-player-1 input").last).to_have_value(re.compile("00:00:00:500"))
     page.goto(urls["sums"])
     _fraction(page)
 

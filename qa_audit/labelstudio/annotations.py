@@ -1,6 +1,6 @@
 """Comparing a project's export with our log, to find the entries that the log lacks."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta
 from typing import Any
@@ -35,8 +35,8 @@ class AnswerRules:
 
     rater: str
     items: Collection[str]
-    # Reads the `result` list of an annotation.
-    parse_answer: Callable[[Sequence[object]], ParsedAnswer]
+    # Reads the `result` list of an annotation, given the data of its task.
+    parse_answer: Callable[[Sequence[object], Mapping[str, Any]], ParsedAnswer]
     # Gives the short name of a user of the server, or `user#ID` for someone who is not a rater.
     name_of_user: Callable[[int], str]
 
@@ -104,7 +104,7 @@ class _Comparison:
         is_rated = is_closed = is_skipped = is_withdrawn = False
         annotations = task.get("annotations") or ()
         for annotation in sorted(annotations, key=lambda annotation: annotation["id"]):
-            entry, wrong_user = _read_annotation(task_origin, item, annotation, self._rules)
+            entry, wrong_user = _read_annotation(task_origin, task, annotation, self._rules)
             is_logged = entry.key in self._histories
             if not annotation.get("was_cancelled"):
                 is_closed = True
@@ -205,13 +205,14 @@ def _was_saved_again(skip: Annotation) -> bool:
 
 
 def _read_annotation(
-    task_origin: str, item: str, annotation: Annotation, rules: AnswerRules
+    task_origin: str, task: ServerTask, annotation: Annotation, rules: AnswerRules
 ) -> tuple[Entry, int | None]:
     """Return the annotation as a log entry, and any user who should not have touched it."""
     author = _user_id(annotation.get("completed_by"))
     editor = _user_id(annotation.get("updated_by"))
     rater = "unknown" if author is None else rules.name_of_user(author)
-    answer = rules.parse_answer(annotation.get("result") or ())
+    item = item_of(task)
+    answer = rules.parse_answer(annotation.get("result") or (), task["data"])
     # The reasons are stored in the log. With other words, old entries would look like new ones.
     reason = answer.fault
     wrong_user = None
@@ -238,6 +239,7 @@ def _read_annotation(
         seconds=None if seconds is None else round(seconds, 2),
         reason=reason,
         edits=answer.edits,
+        spans=answer.spans,
     )
     return entry, wrong_user
 

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from qa_audit.model.building.spans import Span
+
 # Label Studio stores these names with every answer, so they must never change.
 VERDICT_CONTROL = "verdict"
 ERRORS_CONTROL_PREFIX = "errors_"
@@ -19,6 +21,7 @@ class ParsedAnswer:
     fault: str | None = None
     # Of a correction: the name and the text of each box that is not empty.
     edits: tuple[tuple[str, ...], ...] = ()
+    spans: tuple[Span, ...] = ()
 
 
 def control_values(

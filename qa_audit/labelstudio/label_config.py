@@ -17,7 +17,9 @@ _RIGHT_TO_LEFT_CSS = """
 """
 
 
-def screen_xml(controls: Sequence[Element], item_css: str, words: Words) -> str:
+def screen_xml(
+    controls: Sequence[Element], item_css: str, words: Words, below_item: Sequence[Element] = ()
+) -> str:
     """Return Label Studio's XML for a screen with the item beside a panel of controls."""
     root = Element("View", className="qa-screen")
     screen_css = Path(__file__).with_name("screen.css").read_text("utf-8")
@@ -31,6 +33,7 @@ def screen_xml(controls: Sequence[Element], item_css: str, words: Words) -> str:
     SubElement(
         item, "HyperText", name=ITEM_TAG, value="$html", inline="true", selectionEnabled="false"
     )
+    item.extend(below_item)
     panel = SubElement(root, "View", className="qa-panel")
     SubElement(panel, "Header", value="$position", size="4")
     panel.extend(controls)

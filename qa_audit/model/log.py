@@ -10,6 +10,8 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from functools import lru_cache
 
+from qa_audit.model.building.spans import Span
+
 RATED = "rated"
 # The answer cannot be used as a rating. The entry's `reason` says why.
 SET_ASIDE = "set-aside"
@@ -51,8 +53,10 @@ class Entry:
     amended_at: str | None = None
     # Of a rating from one of our workbooks: the start of the hash of the guidelines in it.
     guidelines: str | None = None
-    # Of a correction: the name and the text of each box.
+    # Of a correction, a question or its options: the name and the text of each box.
     edits: tuple[tuple[str, ...], ...] = ()
+    # What was marked in the item's text.
+    spans: tuple[Span, ...] = ()
 
     @property
     def time(self) -> datetime:
@@ -116,7 +120,7 @@ def recency(entry: Entry) -> tuple[object, ...]:
         (entry.origin, entry.label or "", entry.comment, entry.errors, entry.seconds or 0),
         (entry.at, entry.reason or "", entry.file or "", entry.seconds is None),
         (entry.amended_at or "", entry.deleted_at or "", entry.file_size or 0, entry.text or ""),
-        (entry.guidelines or "", entry.edits),
+        (entry.guidelines or "", entry.edits, entry.spans),
     )
 
 

@@ -49,7 +49,7 @@ class Grant(models.Model):
     # The benchmark's name as the annotator may know it.
     title: models.TextField[str, str] = models.TextField()
     review: models.BooleanField[bool, bool] = models.BooleanField(default=False)
-    # The verdicts that count.
+    # The verdicts that count. It is empty for the tasks of free_answers.py.
     labels = models.JSONField(default=list)
     # Items whose rating is in the workspace although no answer in this project gives it.
     settled_items = models.JSONField(default=list)

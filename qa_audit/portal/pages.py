@@ -11,9 +11,10 @@ from django.utils.text import Truncator
 from django.views.decorators.http import require_safe
 from tasks.models import Task
 
+from .free_answers import read_answer, values_in
 from .models import Grant
 from .practice import Outcome, is_finished, outcome_of
-from .progress import VERDICT, progress_of, values_in
+from .progress import VERDICT, progress_of
 from .rendering import page
 from .visitor import Request
 
@@ -81,12 +82,17 @@ def answers(request: Request, project_id: int) -> HttpResponse:
     rows = []
     for task in (*progress.skipped, *reversed(progress.answered)):
         result = task.answer["result"] if task.answer else []
+        shown = data[task.id]
+        verdict = "".join(values_in(result, "choices", VERDICT))
+        if task.answer and "rule" in shown:
+            verdict = _summary(result, shown)
+        excerpt = _excerpt(shown.get("html", "")) or shown.get("text", "")
         rows.append(
             {
                 "task": task,
-                "position": data[task.id].get("position", ""),
-                "excerpt": _excerpt(data[task.id].get("html", "")),
-                "verdict": "".join(values_in(result, "choices", VERDICT)),
+                "position": shown.get("position", ""),
+                "excerpt": Truncator(excerpt).chars(_EXCERPT_LENGTH),
+                "verdict": verdict,
                 "comment": "\n".join(values_in(result, "text", "comment")),
             }
         )
@@ -104,13 +110,20 @@ def _right_answers(grant: Grant, outcome: Outcome, data: dict[int, Any]) -> Http
 
 
 def _excerpt(html: str) -> str:
-    """The start of the text under judgement, by which the annotator recognises the item."""
+    """The text under judgement, by which the annotator recognises the item."""
     item = lxml.html.fragment_fromstring(html, create_parent=True)
     for original in item.find_class("qa-original"):
         original.drop_tree()
     blocks = item.find_class("qa-main") or [item]
     texts = [text.text_content() for block in blocks for text in block.find_class("qa-text")]
-    return Truncator(" · ".join(texts)).chars(_EXCERPT_LENGTH)
+    return " · ".join(texts)
+
+
+def _summary(result: Any, data: dict[str, Any]) -> str:
+    """What was marked or typed, or a dash if the annotator said that there is nothing."""
+    answer = read_answer(data["rule"], result, data)
+    texts = [*(span[3] for span in answer.spans), *(text for _, text in answer.texts)]
+    return Truncator(" · ".join(texts)).chars(_EXCERPT_LENGTH) or "–"
 
 
 def refuse(request: Request, exception: Exception | None = None) -> HttpResponse:

@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
+from .free_answers import values_in
 from .models import Grant
-from .progress import VERDICT, Progress, TaskState, progress_of, values_in
+from .progress import VERDICT, Progress, TaskState, progress_of
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from typing import Any
 
 from tasks.models import Annotation, AnnotationDraft, Task
 
+from .free_answers import fault_of, values_in
 from .models import Grant
 
 # The name of the verdict's control in the labelling configuration.
@@ -90,6 +91,8 @@ def progress_of(grant: Grant) -> Progress:
             "updated_at",
         )
     )  # fmt: skip
+    # Without a list of labels, each task's data has the rule for what counts.
+    data = {} if grant.labels else dict(tasks.values_list("id", "data"))
     for annotation in annotations:
         state = progress.tasks.get(annotation["task"])
         if state is None:
@@ -97,7 +100,7 @@ def progress_of(grant: Grant) -> Progress:
         if annotation["was_cancelled"]:
             state.skipped_at = annotation["updated_at"]
             state.seconds_before_skip = annotation["lead_time"] or 0
-        elif _counts(annotation, grant):
+        elif _counts(annotation, grant, data.get(state.id)):
             state.answer = annotation
         else:
             state.has_void_answer = True
@@ -116,19 +119,10 @@ def progress_of(grant: Grant) -> Progress:
     return progress
 
 
-def _counts(annotation: dict[str, Any], grant: Grant) -> bool:
+def _counts(annotation: dict[str, Any], grant: Grant, data: dict[str, Any] | None) -> bool:
     if annotation["updated_by"] not in (None, *grant.annotator.account_ids):
         return False
+    if data is not None:
+        return fault_of(annotation["result"], data) is None
     verdicts = values_in(annotation["result"], "choices", VERDICT)
     return len(verdicts) == 1 and verdicts[0] in grant.labels
-
-
-def values_in(result: Any, key: str, control: str | None = None) -> list[str]:
-    """A result's `choices` or `text`. The API stores any JSON, so no shape is assumed."""
-    values: list[str] = []
-    for part in result if isinstance(result, list) else ():
-        if isinstance(part, dict) and control in (None, part.get("from_name")):
-            value = part.get("value")
-            stored = value.get(key) or [] if isinstance(value, dict) else []
-            values += map(str, stored if isinstance(stored, list) else [stored])
-    return values

@@ -12,8 +12,9 @@ from django.views.decorators.http import require_POST
 from rest_framework.parsers import JSONParser
 from rest_framework.response import Response
 from tasks.api import AnnotationAPI, AnnotationDraftListAPI, AnnotationsListAPI
-from tasks.models import Annotation, AnnotationDraft
+from tasks.models import Annotation, AnnotationDraft, Task
 
+from .free_answers import fault_of
 from .models import Grant
 from .practice import is_finished
 from .visitor import Request
@@ -33,6 +34,8 @@ class NewAnswer(AnnotationsListAPI):
         if is_finished(grant):
             # The last answer may be sent twice if the connection failed, and that is no fault.
             return Response({"detail": "The practice is finished."}, status=409)
+        if not request.data.get("was_cancelled") and (refusal := _refusal(request, grant, pk)):
+            return refusal
         response = super().post(request, pk=pk)
         if not response.data["was_cancelled"]:
             _delete_drafts(grant, pk)
@@ -53,6 +56,8 @@ class ChangedAnswer(AnnotationAPI):
         # And practice answers are final once the right ones can be seen.
         if "result" not in request.data or is_finished(grant):
             raise PermissionDenied
+        if refusal := _refusal(request, grant, answer["task"]):
+            return refusal
         response = super().patch(request, pk=pk)
         _delete_drafts(grant, answer["task"])
         return response
@@ -80,6 +85,18 @@ class Draft(AnnotationDraftListAPI):
 def guidelines_seen(request: Request, project_id: int) -> HttpResponse:
     request.visitor.grant_for(project_id).mark_guidelines_seen()
     return HttpResponse(status=204)
+
+
+def _refusal(request: Any, grant: Grant, task_id: int) -> Response | None:
+    """Tell the annotator at once if marked spans or typed text would not be counted."""
+    if grant.labels:
+        return None
+    data = Task.objects.values_list("data", flat=True).get(pk=task_id)
+    fault = fault_of(request.data.get("result"), data)
+    if fault is None:
+        return None
+    advice = grant.words.get("phrases", {}).get(fault.advice, fault.advice)
+    return Response({"detail": advice}, status=400)
 
 
 def _allow_only(request: Any, grant: Grant, fields: set[str]) -> None:

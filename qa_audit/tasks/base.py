@@ -1,8 +1,10 @@
 """What every task must say about itself."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
+from types import MappingProxyType
+from typing import Any
 
 from qa_audit.labelstudio.answers import ParsedAnswer
 from qa_audit.model.outcomes.results import BenchmarkResult
@@ -13,6 +15,9 @@ from qa_audit.workspace.projects import ProjectRecord, PushState
 
 # Takes the arguments of `stats.benchmark.score_benchmark`.
 AgreementMeasure = Callable[..., BenchmarkResult]
+# What the server holds of the item that was answered.
+ShownData = Mapping[str, Any]
+NO_DATA: ShownData = MappingProxyType({})
 
 
 @dataclass(frozen=True)
@@ -55,11 +60,11 @@ class AnnotationTask(ABC):
     # Whether its answers are decisions about other people's ratings. An annotator's home page
     # lists such projects apart from the others.
     settles_disputes = False
-    # Whether it is about items that the raters have already judged. Those are sent in a queue.
+    # Whether it is about answers that others have given. Those are sent in a queue.
     follows_ratings = False
 
     def answer_labels(self, scale_labels: Sequence[str]) -> list[str]:
-        """Return the choices that count as an answer."""
+        """Return the choices that count as an answer, or none if portal/free_answers.py decides."""
         return list(scale_labels)
 
     def shown_title(self, benchmark: str, words: Words) -> str:
@@ -75,7 +80,9 @@ class AnnotationTask(ABC):
         """Return the XML that tells Label Studio how to draw the labelling screen."""
 
     @abstractmethod
-    def parse_answer(self, result: Sequence[object], scale: Scale) -> ParsedAnswer:
+    def parse_answer(
+        self, result: Sequence[object], scale: Scale, data: ShownData = NO_DATA
+    ) -> ParsedAnswer:
         """Read the `result` list of one Label Studio annotation."""
 
     def guidelines_preface(self, words: Words) -> str:

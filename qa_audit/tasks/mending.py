@@ -18,7 +18,7 @@ from qa_audit.model.corrections import ACCEPTED, CANNOT_BE_SAVED, CORRECTED, REJ
 from qa_audit.model.errors import listing
 from qa_audit.model.scale import Scale
 from qa_audit.model.words import ENGLISH, Words, with_known_name
-from qa_audit.tasks.base import AnnotationTask, AnswerColumn, decision_columns
+from qa_audit.tasks.base import NO_DATA, AnnotationTask, AnswerColumn, ShownData, decision_columns
 from qa_audit.workspace.config import Config
 from qa_audit.workspace.projects import ProjectRecord, PushState
 from qa_audit.workspace.ratings_log import CORRECTIONS, VERIFICATIONS
@@ -44,7 +44,9 @@ class _MendingTask(AnnotationTask):
     def answer_labels(self, scale_labels: Sequence[str]) -> list[str]:
         return list(self.choices(ENGLISH))
 
-    def parse_answer(self, result: Sequence[object], scale: Scale) -> ParsedAnswer:
+    def parse_answer(
+        self, result: Sequence[object], scale: Scale, data: ShownData = NO_DATA
+    ) -> ParsedAnswer:
         chosen = control_values(result, "choices", lambda name: name == VERDICT_CONTROL)
         comment = "\n".join(control_values(result, "text", lambda name: name == COMMENT_CONTROL))
         if len(chosen) == 1 and chosen[0] in self.choices(ENGLISH):
@@ -120,7 +122,9 @@ class CorrectionTask(_MendingTask):
             data[_control_name(name)] = text
         return data
 
-    def parse_answer(self, result: Sequence[object], scale: Scale) -> ParsedAnswer:
+    def parse_answer(
+        self, result: Sequence[object], scale: Scale, data: ShownData = NO_DATA
+    ) -> ParsedAnswer:
         names = (str(part.get("from_name")) for part in result if isinstance(part, dict))
         edits = []
         for control in sorted({name for name in names if name.startswith(BOX_CONTROL_PREFIX)}):

@@ -8,7 +8,7 @@ from collections.abc import Collection, Sequence
 from qa_audit.labelstudio.answers import ParsedAnswer
 from qa_audit.model.scale import Scale
 from qa_audit.model.words import ENGLISH, Words
-from qa_audit.tasks.base import AnnotationTask, AnswerColumn, decision_columns
+from qa_audit.tasks.base import NO_DATA, AnnotationTask, AnswerColumn, ShownData, decision_columns
 from qa_audit.tasks.verdict import VERDICT
 from qa_audit.workspace.config import Config
 from qa_audit.workspace.projects import ProjectRecord, PushState
@@ -39,7 +39,9 @@ class ReviewTask(AnnotationTask):
         )
         return f"# {heading}\n\n{text}\n\n"
 
-    def parse_answer(self, result: Sequence[object], scale: Scale) -> ParsedAnswer:
+    def parse_answer(
+        self, result: Sequence[object], scale: Scale, data: ShownData = NO_DATA
+    ) -> ParsedAnswer:
         return VERDICT.parse_answer(result, scale)
 
     def workbook_columns(self, scale: Scale, words: Words = ENGLISH) -> tuple[AnswerColumn, ...]:

@@ -15,7 +15,7 @@ from qa_audit.labelstudio.label_config import ITEM_TAG, literal_text, screen_xml
 from qa_audit.model.errors import listing
 from qa_audit.model.scale import Scale
 from qa_audit.model.words import ENGLISH, Words, with_known_name
-from qa_audit.tasks.base import AgreementMeasure, AnnotationTask, AnswerColumn
+from qa_audit.tasks.base import NO_DATA, AgreementMeasure, AnnotationTask, AnswerColumn, ShownData
 from qa_audit.workspace.config import Config
 from qa_audit.workspace.projects import ProjectRecord, PushState
 from qa_audit.workspace.ratings_log import LOG
@@ -33,7 +33,9 @@ class VerdictTask(AnnotationTask):
         controls = [_verdict_buttons(scale, words), _error_boxes(scale, words), _comment_box(words)]
         return screen_xml(controls, item_css, words)
 
-    def parse_answer(self, result: Sequence[object], scale: Scale) -> ParsedAnswer:
+    def parse_answer(
+        self, result: Sequence[object], scale: Scale, data: ShownData = NO_DATA
+    ) -> ParsedAnswer:
         verdicts = control_values(result, "choices", lambda name: name == VERDICT_CONTROL)
         comment = "\n".join(control_values(result, "text", lambda name: name == COMMENT_CONTROL))
         label = scale.match(verdicts[0]) if len(verdicts) == 1 else None

@@ -151,7 +151,7 @@ def _highlighted_html(text: str, marks: tuple[Span, ...], start: int, end: int) 
     pieces.append(_running_text_html(text[position:end]))
     if end < len(text):
         pieces.append(_OMISSION_HTML)
-    return f'<div class="qa-text" dir="{_writing_direction(text)}">{"".join(pieces)}</div>'
+    return f'<div class="qa-text" dir="{writing_direction(text)}">{"".join(pieces)}</div>'
 
 
 def _running_text_html(text: str) -> str:
@@ -174,11 +174,11 @@ def _listing_html(listing: Listing, words: Words) -> str:
             f'<div class="qa-entry">{_text_html(entry, words)}</div>' for entry in entries
         )
     chips = "".join(f'<div class="qa-chip">{_text_html(entry, words)}</div>' for entry in entries)
-    return f'<div class="qa-chips" dir="{_writing_direction(" ".join(entries))}">{chips}</div>'
+    return f'<div class="qa-chips" dir="{writing_direction(" ".join(entries))}">{chips}</div>'
 
 
 def _options_html(block: Options, words: Words) -> str:
-    direction = _writing_direction(" ".join(option.text for option in block.options))
+    direction = writing_direction(" ".join(option.text for option in block.options))
     return "".join(_option_html(option, direction, words) for option in block.options)
 
 
@@ -188,15 +188,13 @@ def _option_html(option: Option, direction: str, words: Words) -> str:
     if option.gold:
         classes += " qa-gold"
         badge = words.say("marked as right")
-        body += (
-            f'<span class="qa-badge" dir="{_writing_direction(badge)}">✓ {_escape(badge)}</span>'
-        )
+        body += f'<span class="qa-badge" dir="{writing_direction(badge)}">✓ {_escape(badge)}</span>'
     return f'<div class="{classes}" dir="{direction}">{body}</div>'
 
 
 def _tokens_html(block: Tokens) -> str:
     chips = "".join(_token_html(token, tags) for token, tags in block.tokens)
-    direction = _writing_direction(" ".join(token for token, _ in block.tokens))
+    direction = writing_direction(" ".join(token for token, _ in block.tokens))
     return f'<div class="qa-chips" dir="{direction}">{chips}</div>'
 
 
@@ -231,7 +229,7 @@ def _text_html(text: str, words: Words = ENGLISH) -> str:
     plain_html = _highlighted_html(text, (), 0, len(text))
     if isinstance(text, Mathematics) and (typeset_html := typeset(text, _escape)):
         return (
-            f'<div class="qa-math"><div class="qa-typeset" dir="{_writing_direction(text)}">'
+            f'<div class="qa-math"><div class="qa-typeset" dir="{writing_direction(text)}">'
             f"{typeset_html}</div>{_folded_html(words.say('Show the source'), plain_html)}</div>"
         )
     return plain_html
@@ -257,7 +255,7 @@ def _folded_html(summary: str, body: str) -> str:
     return f"<details><summary>{_escape(summary)}</summary>{body}</details>"
 
 
-def _writing_direction(text: str) -> str:
+def writing_direction(text: str) -> str:
     """Return "rtl" or "ltr", whichever most of the letters have.
 
     HTML's `dir="auto"` looks only at the first letter, which often belongs to a Latin name.

@@ -5,6 +5,7 @@ from itertools import chain
 from typing import Any
 
 from qa_audit.model.assignment import Design
+from qa_audit.model.building import QUESTIONS
 from qa_audit.model.errors import InputError
 from qa_audit.model.fields import as_text
 from qa_audit.model.languages import language_key, same_language
@@ -55,6 +56,10 @@ class Benchmark:
     allocation: tuple[float, ...] = ()
     corrector: str | None = None
     verifier: str | None = None
+    # "spans" or "questions" if speakers build the benchmark, and None if they audit it.
+    task: str | None = None
+    tags: tuple[str, ...] = ()
+    wrong_options: bool = False
 
 
 @dataclass(frozen=True)
@@ -80,8 +85,23 @@ class Config:
 
     @property
     def main_benchmarks(self) -> list[str]:
-        """The names of the benchmarks that are not pilots."""
-        return [name for name, benchmark in self.benchmarks.items() if not benchmark.pilot]
+        """The names of the audited benchmarks that are not pilots."""
+        return [name for name in self.audited if not self.benchmarks[name].pilot]
+
+    @property
+    def audited(self) -> list[str]:
+        """The names of the benchmarks that get verdicts, unlike those that are being built."""
+        return [name for name, benchmark in self.benchmarks.items() if not benchmark.task]
+
+    @property
+    def being_built(self) -> dict[str, str]:
+        """The task of each of the other benchmarks."""
+        return {name: each.task for name, each in self.benchmarks.items() if each.task}
+
+    def scale_of(self, benchmark: str) -> Scale:
+        """Return what a benchmark's annotators choose from: the labels, or else its tags."""
+        settings = self.benchmarks[benchmark]
+        return Scale(settings.tags, ordered=False) if settings.task else self.scale
 
     def parallel_members(self, parallel_set: str) -> list[str]:
         return [
@@ -118,6 +138,8 @@ class Config:
 
     def practice_benchmark(self, benchmark: str) -> str | None:
         """Return the benchmark whose practice items newcomers to this one's language must pass."""
+        if self.benchmarks[benchmark].task:
+            return None
         language = self.language_of(benchmark)
         for name, settings in self.benchmarks.items():
             if settings.pass_mark is not None and same_language(self.language_of(name), language):
@@ -167,6 +189,8 @@ class Config:
 
     def design_of(self, benchmark: str) -> Design:
         """Return how a benchmark's sample is shared among the annotators."""
+        if self.benchmarks[benchmark].task == QUESTIONS:
+            return Design(raters_per_item=1)
         return self.benchmarks[benchmark].design or self.design
 
     def check_new_name(self, name: str, *others: str) -> None:
@@ -267,6 +291,9 @@ def _build_benchmark(table: BenchmarkTable) -> Benchmark:
         allocation=tuple(table.allocation or ()),
         corrector=table.corrector,
         verifier=table.verifier,
+        task=table.task,
+        tags=table.tags,
+        wrong_options=table.wrong_options,
     )
 
 

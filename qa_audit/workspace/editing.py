@@ -27,12 +27,18 @@ def record_benchmark(
             _update_table(table.setdefault("view", tomlkit.table()), asdict(view))
 
 
-def record_description(workspace: Workspace, name: str, **settings: str | bool | None) -> None:
+def record_description(workspace: Workspace, name: str, **settings: object) -> None:
     """Set what the user said about a benchmark, such as its language. None changes nothing."""
     given = {key: value for key, value in settings.items() if value}
     if given:
         with _editing(workspace) as document:
             _update_table(document["benchmarks"][name], given)
+
+
+def record_task(workspace: Workspace, name: str, **settings: object) -> None:
+    """Set what people do with a benchmark's items. An empty value removes its setting."""
+    with _editing(workspace) as document:
+        _update_table(document["benchmarks"][name], {k: v or None for k, v in settings.items()})
 
 
 def record_comparison(workspace: Workspace, first: str, second: str) -> None:

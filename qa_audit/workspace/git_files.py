@@ -17,6 +17,7 @@ _ATTRIBUTES = {
     "/projects/*/guidelines/*.md": "text eol=lf",
     "/samples/_media/*": "binary",
     "/cleaned/**": "-text",
+    "/built/**": "-text",
     "/analysis/**": "-text",
     # No merge of two results is right, but this one does not stop git. `score` writes it again.
     "/analysis/results.json": "merge=union",
@@ -29,6 +30,7 @@ _KEEP_ONE_SIDE = "Keep one side with `git checkout --ours FILE` or `git checkout
 _COMMAND_THAT_WRITES = {
     "screening.json": "screen",
     "cleaned.json": "clean",
+    "built.json": "build",
     "model-scores.json": "impact",
     ".catalogue.json": "coverage",
     ".raters.json": "export",

@@ -1,7 +1,9 @@
 """Puts together the Markdown guidelines that annotators are shown, and keeps each version."""
 
+from importlib.resources import files
 from pathlib import Path
 
+from qa_audit.model.building import BUILDING_TASKS
 from qa_audit.model.errors import InputError
 from qa_audit.model.items import Manifest
 from qa_audit.workspace.git_files import check_no_conflict
@@ -18,12 +20,16 @@ def guidelines_for(
 ) -> str:
     """Return the general page, and any pages for the kind of item, the original and the benchmark.
 
-    A page in the language's folder is used in place of the page with the same name.
+    A page in the language's folder is used in place of the page with the same name. If
+    `kind` is a task that builds a benchmark, its page takes the place of the general one.
     """
-
+    if kind in BUILDING_TASKS:
+        first_pages = [_required_page(workspace, language, f"{kind}.md")]
+    else:
+        general_page = _required_page(workspace, language, "general.md")
+        first_pages = [general_page, _in_language(workspace, language, f"{kind}.md")]
     pages = [
-        _general_page(workspace, language),
-        _in_language(workspace, language, f"{kind}.md"),
+        *first_pages,
         *([_in_language(workspace, language, "original.md")] if manifest.original else []),
         workspace.benchmark_guidelines(manifest.name),
     ]
@@ -34,7 +40,15 @@ def guidelines_for(
 
 
 def general_guidelines(workspace: Workspace, language: str | None) -> str:
-    return read_text(_general_page(workspace, language))
+    return read_text(_required_page(workspace, language, "general.md"))
+
+
+def add_missing_page(workspace: Workspace, kind: str) -> None:
+    """Write the default page for a task, which a workspace from an earlier release lacks."""
+    page = workspace.guidelines / f"{kind}.md"
+    if not page.exists():
+        template = files("qa_audit.workspace") / "template" / "guidelines" / page.name
+        write_bytes(page, template.read_bytes())
 
 
 def store_guidelines(workspace: Workspace, benchmark: str, sha256: str, text: str) -> None:
@@ -57,8 +71,8 @@ def _in_language(workspace: Workspace, language: str | None, name: str) -> Path:
     return translation if translation and translation.is_file() else workspace.guidelines / name
 
 
-def _general_page(workspace: Workspace, language: str | None) -> Path:
-    page = _in_language(workspace, language, "general.md")
+def _required_page(workspace: Workspace, language: str | None, name: str) -> Path:
+    page = _in_language(workspace, language, name)
     if not page.is_file():
         raise InputError(
             "The guidelines are missing.",

@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, field
 from qa_audit.model.errors import InputError
 from qa_audit.model.items import Sample
 from qa_audit.workspace.paths import Workspace
-from qa_audit.workspace.ratings_log import log_path
+from qa_audit.workspace.ratings_log import SPANS_LOG, log_path
 from qa_audit.workspace.records import keep_unknown_keys, read_record
 from qa_audit.workspace.samples import read_sample, stored_manifest_if_readable
 from qa_audit.workspace.storage import write_json
@@ -26,6 +26,10 @@ _OPTIONAL_KEYS = (
     "verification_projects",
     "boxes",
     "other_workbooks",
+    "task",
+    "later_people",
+    "later_projects",
+    "later_queues",
 )
 
 
@@ -82,6 +86,12 @@ class PushState:
     boxes: list[str] = field(default_factory=list)
     # For each task but the verdict: what its last workbook held.
     other_workbooks: dict[str, list[str]] = field(default_factory=dict)
+    # The task of a benchmark that is being built. `raters` and `assigned` are of its first stage.
+    task: str | None = None
+    # For each later stage of a question: its people, their projects, and the work of each person.
+    later_people: dict[str, list[str]] = field(default_factory=dict)
+    later_projects: dict[str, list[ProjectRecord]] = field(default_factory=dict)
+    later_queues: dict[str, dict[str, list[str]]] = field(default_factory=dict)
 
     @property
     def is_mended_on_a_server(self) -> bool:
@@ -126,7 +136,11 @@ def was_pushed_to_a_server(workspace: Workspace) -> bool:
 
 def is_in_use(workspace: Workspace, benchmark: str) -> bool:
     """Return whether people may have started to label this benchmark's sample."""
-    paths = (workspace.projects(benchmark) / PROJECTS, log_path(workspace, benchmark))
+    paths = (
+        workspace.projects(benchmark) / PROJECTS,
+        log_path(workspace, benchmark),
+        log_path(workspace, benchmark, SPANS_LOG),
+    )
     return any(path.exists() for path in paths)
 
 

@@ -22,6 +22,12 @@ PRACTICE_LOG = "practice.jsonl"
 # So have corrections of items, and the second person's answers to those.
 CORRECTIONS = "corrections.jsonl"
 VERIFICATIONS = "verifications.jsonl"
+# The logs of a benchmark that is being built.
+SPANS_LOG = "spans.jsonl"
+SPAN_DECISIONS = "span-decisions.jsonl"
+QUESTIONS_LOG = "questions.jsonl"
+ANSWERS_LOG = "answers.jsonl"
+OPTIONS_LOG = "options.jsonl"
 # The files whose import added nothing, and so left no trace in the ratings log.
 _IMPORTS = "imports.jsonl"
 
@@ -76,7 +82,7 @@ def _entry_values(entry: Entry) -> dict[str, object]:
     values: dict[str, object] = {"format": FORMAT}
     for key, value in vars(entry).items():
         if key == "label" or value not in (None, "", ()):
-            values[key] = value
+            values[key] = list(map(vars, value)) if key == "spans" else value
     return values
 
 

@@ -3,12 +3,30 @@
 from collections.abc import Sequence
 
 from qa_audit.model.arguments import as_tuple
-from qa_audit.model.errors import InputError, listing
+from qa_audit.model.errors import InputError, command_line, listing
 from qa_audit.model.languages import same_language
 from qa_audit.workspace.config import Config
 
 
 def chosen_benchmarks(config: Config, names: str | Sequence[str]) -> list[str]:
+    """Return the audited benchmarks that the user named, or all of them if none was named."""
+    chosen = chosen_of_any_task(config, names)
+    audited = [name for name in chosen if not config.benchmarks[name].task]
+    if audited != chosen and (as_tuple(names) or not audited):
+        raise not_audited_error(config, next(name for name in chosen if name not in audited))
+    return audited
+
+
+def not_audited_error(config: Config, name: str, subject: str = "This command") -> InputError:
+    return InputError(
+        f"{subject} does not apply to {name}, which is being built with the task "
+        f"{config.benchmarks[name].task}. It is for audits, in which people give verdicts.",
+        fix=f"`{command_line(['qa-audit', 'build', name])}` writes the finished benchmark, and "
+        "`qa-audit sample` can then audit that.",
+    )
+
+
+def chosen_of_any_task(config: Config, names: str | Sequence[str]) -> list[str]:
     """Return the benchmarks that the user named, or all of them if none was named."""
     unknown_names = [name for name in as_tuple(names) if name not in config.benchmarks]
     if unknown_names:

@@ -3,6 +3,7 @@
 import ast
 import re
 
+from qa_audit.portal.free_answers import Fault
 from qa_audit.views.tag_meanings import all_meanings
 from support import REPOSITORY
 
@@ -25,4 +26,5 @@ def phrases_by_file():
                 and isinstance(node.args[0], ast.Constant)
             ]
     found[SOURCE / "views/tag_meanings.py"] += all_meanings()
+    found[SOURCE / "portal/free_answers.py"] += [fault.advice for fault in Fault]
     return {path.relative_to(SOURCE).as_posix(): each for path, each in found.items() if each}

@@ -28,6 +28,8 @@ class SampledBenchmark:
     # Of a sample of suspects: what ranked them, and each stratum's `population` and `items`.
     signal: str | None = None
     suspects: dict[str, dict[str, int]] = field(default_factory=dict)
+    # "spans" or "questions" if the benchmark is to be built.
+    task: str | None = None
 
 
 @dataclass(frozen=True)

@@ -151,6 +151,7 @@ async function saveAnswer() {
     alert(WORDS.takenAway);
     return true;
   }
+  if (status === 400) unsent.forget(task.id);
   say("message", status === 413 || !reply.detail ? WORDS.tooLong : `${WORDS.refused} ${reply.detail}`);
   return false;
 }
@@ -253,6 +254,9 @@ function onKey(event) {
     event.preventDefault();
     event.stopImmediatePropagation();
     document.querySelector("#editor textarea")?.focus();
+  } else if (!isTyping && !hasModifier && !event.altKey && editor?.marking?.onKey(event)) {
+    event.preventDefault();
+    event.stopImmediatePropagation();
   } else if (isTyping || ["Tab", "Enter", " "].includes(event.key)) {
     // The editor would take these keys for its own use, and Shift+Enter out of a comment.
     event.stopImmediatePropagation();

@@ -23,5 +23,11 @@ export const WORDS = {
   correcting: say("You have answered this item. You can change your answer."),
   changed: say("Your change counts only if you save it."),
   returned: say("Your earlier answer to this item could not be counted. Please answer it again."),
+  markWords: say("Tap the first word, and then the last. To change a mark, tap it."),
+  chooseTag: say("Now choose a tag."),
+  untagged: say("Give the chosen words a tag, or press Remove."),
+  markAnswer: say("Tap the first word of the answer, and then the last."),
+  removeMark: say("Remove"),
+  letters: say("Letters"),
   skipped: say("You skipped this item earlier. If you are unsure, choose your best answer and add a comment."),
 };

@@ -4,13 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from qa_audit.model.building.spans import spans_in_tags
 from qa_audit.stats.models.metrics.base import AnswerForm, ModelMetric, Statistics
 from qa_audit.stats.patterns import Floats
-
-# The prefixes of tags in the BIO, BIOES and BILOU schemes.
-_CONTINUES_SPAN = {"I", "E", "L"}
-_ENDS_SPAN = {"E", "L", "S", "U"}
-_IN_SPAN = {"B"} | _CONTINUES_SPAN | _ENDS_SPAN
 
 
 class SpanF1(ModelMetric[Sequence[str], Sequence[str]]):
@@ -26,7 +22,7 @@ class SpanF1(ModelMetric[Sequence[str], Sequence[str]]):
     def item_statistics(
         self, predictions: Sequence[Sequence[str]], references: Sequence[Sequence[str]]
     ) -> Statistics:
-        pairs = zip(map(_spans, predictions), map(_spans, references), strict=True)
+        pairs = zip(map(spans_in_tags, predictions), map(spans_in_tags, references), strict=True)
         return [
             [len(predicted & expected), len(predicted), len(expected)]
             for predicted, expected in pairs
@@ -35,22 +31,3 @@ class SpanF1(ModelMetric[Sequence[str], Sequence[str]]):
     def score_from_sums(self, sums: Floats, items: Floats) -> Floats:
         right, predicted, expected = sums[..., 0], sums[..., 1], sums[..., 2]
         return np.asarray(np.nan_to_num(2 * right / (predicted + expected)))
-
-
-def _spans(tags: Sequence[str]) -> set[tuple[str, int, int]]:
-    """Return each span's type, start and end. An I- tag that continues nothing starts a span."""
-    spans = set()
-    start = 0
-    open_type = None
-    for position, tag in enumerate([*tags, "O"]):
-        prefix, _, span_type = tag.partition("-")
-        if open_type is not None and (prefix not in _CONTINUES_SPAN or span_type != open_type):
-            spans.add((open_type, start, position))
-            open_type = None
-        if open_type is None and prefix in _IN_SPAN:
-            start = position
-            open_type = span_type
-        if open_type is not None and prefix in _ENDS_SPAN:
-            spans.add((open_type, start, position + 1))
-            open_type = None
-    return spans

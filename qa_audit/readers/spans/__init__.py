@@ -1,0 +1,1 @@
+"""Reading files in which several annotators have marked spans."""

@@ -14,12 +14,14 @@ if TYPE_CHECKING:
     from qa_audit.campaign.server.local import ServerStatus
     from qa_audit.model.errors import AuditError, InputError
     from qa_audit.model.outcomes.across import Comparison
+    from qa_audit.model.outcomes.building import TaskResults
     from qa_audit.model.outcomes.checks import ScreenResult
     from qa_audit.model.outcomes.coverage import Coverage
     from qa_audit.model.outcomes.estimate import Estimate
     from qa_audit.model.outcomes.results import BenchmarkResult, Results
     from qa_audit.model.outcomes.sampled import SampleResult
     from qa_audit.model.version import __version__
+    from qa_audit.steps.build import BuildResult, build
     from qa_audit.steps.card import CardResult, card
     from qa_audit.steps.clean import CleanResult, clean
     from qa_audit.steps.compare import compare
@@ -43,6 +45,7 @@ if TYPE_CHECKING:
 __all__ = [
     "AuditError",
     "BenchmarkResult",
+    "BuildResult",
     "CardResult",
     "CleanResult",
     "Comparison",
@@ -63,8 +66,10 @@ __all__ = [
     "ScreenResult",
     "ServerStatus",
     "StatusResult",
+    "TaskResults",
     "VerifyResult",
     "__version__",
+    "build",
     "card",
     "clean",
     "compare",
@@ -94,6 +99,7 @@ __all__ = [
 _NAMES_BY_MODULE = {
     "campaign.server.local": ["ServerStatus"],
     "model.outcomes.across": ["Comparison"],
+    "model.outcomes.building": ["TaskResults"],
     "model.outcomes.checks": ["ScreenResult"],
     "model.outcomes.coverage": ["Coverage"],
     "model.errors": ["AuditError", "InputError"],
@@ -101,6 +107,7 @@ _NAMES_BY_MODULE = {
     "model.outcomes.results": ["BenchmarkResult", "Results"],
     "model.outcomes.sampled": ["SampleResult"],
     "model.version": ["__version__"],
+    "steps.build": ["BuildResult", "build"],
     "steps.card": ["CardResult", "card"],
     "steps.clean": ["CleanResult", "clean"],
     "steps.compare": ["compare"],

@@ -4,6 +4,7 @@ import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from qa_audit.campaign.drift import scale_change
 from qa_audit.campaign.language_teams import (
     benchmarks_without_speakers,
     command_for_team,
@@ -20,8 +21,10 @@ from qa_audit.campaign.server.local import (
     LocalServer,
 )
 from qa_audit.campaign.team import push_states
+from qa_audit.model.building import SPANS
 from qa_audit.model.errors import command_line, count, listing
 from qa_audit.model.parameters import Parameters
+from qa_audit.workspace.builds import basis_of_last_build
 from qa_audit.workspace.config import Config
 from qa_audit.workspace.paths import CONFIG, Workspace
 from qa_audit.workspace.roster import Roster
@@ -54,8 +57,10 @@ def advice_during_labelling(
             "qa-audit fix" if is_for_fix else "qa-audit pull",
             f"The server has {count(unpulled, 'answer')} that you have not pulled.",
         )
-    if any(tuple(benchmark.state.labels) != config.scale.labels for benchmark in benchmarks):
-        return Advice(None, f"Put the scale in {CONFIG} back to the one that was pushed.")
+    for benchmark in benchmarks:
+        if scale_change(benchmark.name, benchmark.state, config):
+            settings = "task and the tags" if config.benchmarks[benchmark.name].task else "scale"
+            return Advice(None, f"Put the {settings} in {CONFIG} back to what was pushed.")
     unsampled = [
         benchmark.name for benchmark in benchmarks if not (benchmark.sample or benchmark.ratings)
     ]
@@ -85,7 +90,7 @@ def _advice_to_push(
     need = f"You need to push, because {reason}."
     uses_server = any(benchmark.state.raters for benchmark in benchmarks)
     uses_workbooks = any(benchmark.state.in_workbooks for benchmark in benchmarks)
-    sheets = " --sheets" if uses_workbooks and not uses_server else ""
+    sheets = " --sheets" if uses_workbooks and not (uses_server or benchmark.state.task) else ""
     if server_is_stopped and not sheets:
         return Advice("qa-audit server start", f"{need} Start the server first.")
     if teamless := benchmarks_without_speakers(benchmark.workspace, config):
@@ -125,6 +130,21 @@ def _advice_on_failures(benchmarks: Sequence[BenchmarkProgress]) -> Advice | Non
     )
 
 
+def advice_to_build(benchmarks: Sequence[BenchmarkProgress]) -> Advice | None:
+    """Return what is left to do for the benchmarks that are being built, once the work is in."""
+    for benchmark in benchmarks:
+        draft, name = benchmark.draft, benchmark.name
+        if draft and draft.settings.task == SPANS and draft.undecided:
+            return Advice(
+                command_line(["qa-audit", "review", name]),
+                f"The annotators differ on {count(len(draft.undecided), 'item')} of {name}. "
+                "`build` leaves those out until they are settled.",
+            )
+        if draft and basis_of_last_build(benchmark.workspace, name) != draft.basis:
+            return Advice(command_line(["qa-audit", "build", name]), f"The work on {name} is in.")
+    return None
+
+
 def advice_to_score_again(parameters: Parameters) -> Advice:
     """Keep the parts and the overall row of the last `score`, which a plain one would drop."""
     words = ["qa-audit", "score", *(word for field in parameters.by for word in ("--by", field))]
@@ -161,6 +181,7 @@ def _advice_to_wait(
     benchmarks: Sequence[BenchmarkProgress], server_is_stopped: bool
 ) -> Advice | None:
     owed_count = sum(len(items) for benchmark in benchmarks for items in benchmark.owed.values())
+    owed_count += sum(benchmark.later_work.owed.total() for benchmark in benchmarks)
     if not owed_count:
         if undecided := sum(benchmark.undecided_count for benchmark in benchmarks):
             uses_server = any(benchmark.state.adjudicators for benchmark in benchmarks)
@@ -169,12 +190,14 @@ def _advice_to_wait(
                 f"The adjudicator has {count(undecided, 'item')} left to decide.",
             )
         return None
-    work_left = f"The annotators have {count(owed_count, 'rating')} left to give."
+    noun = "answer" if any(benchmark.state.task for benchmark in benchmarks) else "rating"
+    work_left = f"The annotators have {count(owed_count, noun)} left to give."
     on_server = {rater for benchmark in benchmarks for rater in benchmark.state.raters}
     for benchmark in benchmarks:
         if benchmark.qualification:
             on_server.update(benchmark.qualification.state.trainees)
-    if not any(benchmark.owed.get(rater) for benchmark in benchmarks for rater in on_server):
+    owing = {rater for each in benchmarks for rater in each.owed if each.owed[rater]}
+    if owing and owing.isdisjoint(on_server):
         return Advice(
             "qa-audit import FILE...", f"{work_left} Import the workbooks when they come back."
         )

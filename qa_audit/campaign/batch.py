@@ -1,7 +1,7 @@
 """Sharing out a benchmark's items, before a push to a server or to workbooks."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from qa_audit.campaign.drift import guidelines_hash
 from qa_audit.model.errors import count, listing
@@ -11,6 +11,8 @@ from qa_audit.model.view import ItemView
 from qa_audit.model.words import Words
 from qa_audit.sampling.assignment import Work, assign
 from qa_audit.sampling.draw import SMALL_SAMPLE
+from qa_audit.tasks.base import AnnotationTask
+from qa_audit.tasks.registry import tasks_of
 from qa_audit.workspace.config import Config
 from qa_audit.workspace.guidelines import store_guidelines
 from qa_audit.workspace.paths import Workspace
@@ -33,6 +35,13 @@ class Batch:
     guidelines: str
     state: PushState
     words: Words
+    # For a benchmark that is being built: what each item's task on a server holds beside its view.
+    task_data: dict[str, dict[str, str]] = field(default_factory=dict)
+
+    @property
+    def task(self) -> AnnotationTask:
+        """The task for which the items are shared out."""
+        return tasks_of(self.state.task)[0]
 
     def share_out(
         self, workspace: Workspace, config: Config, rated: ItemsByRater, begun: ItemsByRater
@@ -143,9 +152,10 @@ class Batch:
         item_sets = [set(queue) for queue in queues.values()]
         shared = sum(sum(item in items for items in item_sets) > 1 for item in self.items)
         if shared < min(SMALL_SAMPLE, len(self.items)):
+            advice = "" if self.state.task else " Run `qa-audit plan` to see how many you need."
             warn(
                 f"{self.name}: only {count(shared, 'item')} will be labelled twice, which says "
-                "little about agreement. Run `qa-audit plan` to see how many you need."
+                f"little about agreement.{advice}"
             )
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from qa_audit.audit.load import Audit
 from qa_audit.campaign.batch import Batch
+from qa_audit.labelstudio.tasks import TaskData
 from qa_audit.model.consensus import RatedItem, disputed_items
 from qa_audit.model.errors import count
 from qa_audit.model.log import Entry
@@ -12,6 +13,7 @@ from qa_audit.model.notices import note, warn
 from qa_audit.model.scale import Scale
 from qa_audit.model.view import ItemView, Passage
 from qa_audit.model.words import Words
+from qa_audit.tasks.review import REVIEW
 from qa_audit.views.html import item_html, opinions_html
 
 
@@ -29,6 +31,12 @@ class ReviewedBenchmark:
     # The short name of the person who decides.
     adjudicator: str
 
+    @classmethod
+    def unsent(
+        cls, name: str, disputed: int, decided: int, waiting: int, adjudicator: str
+    ) -> "ReviewedBenchmark":
+        return cls(name, disputed, decided, waiting, 0, None, None, name, adjudicator)
+
 
 @dataclass(frozen=True)
 class Disputes:
@@ -38,6 +46,11 @@ class Disputes:
     audit: Audit
     limit: int | None
     unresolved: bool
+    task = REVIEW
+
+    @property
+    def has_answers(self) -> bool:
+        return bool(self.audit.entries)
 
     def choose(
         self, decisions: Mapping[str, Entry], adjudicator: str
@@ -48,18 +61,20 @@ class Disputes:
         to_send = [dispute for dispute in disputes if dispute.item not in decisions]
         if self.unresolved:
             to_send = [dispute for dispute in to_send if not dispute.majority]
-        to_send = _safe_to_show(name, to_send, self.audit, adjudicator)[: self.limit]
-        return to_send, ReviewedBenchmark(
-            benchmark=name,
-            disputed=len(disputes),
-            decided=sum(dispute.item in decisions for dispute in disputes),
-            waiting=len(to_send),
-            added=0,
-            project_id=None,
-            url=None,
-            shown_as=name,
-            adjudicator=adjudicator,
+        by_item = {dispute.item: dispute for dispute in to_send}
+        safe_items = safe_to_show(name, list(by_item), self.audit.owed, adjudicator)[: self.limit]
+        decided = sum(dispute.item in decisions for dispute in disputes)
+        summary = ReviewedBenchmark.unsent(
+            name, len(disputes), decided, len(safe_items), adjudicator
         )
+        return [by_item[item] for item in safe_items], summary
+
+    def work(
+        self, decisions: Mapping[str, Entry], adjudicator: str
+    ) -> tuple[dict[str, TaskData], ReviewedBenchmark]:
+        """Return the same choice, as a server holds it."""
+        to_send, summary = self.choose(decisions, adjudicator)
+        return {dispute.item: {"html": self.html(dispute)} for dispute in to_send}, summary
 
     def html(self, dispute: RatedItem) -> str:
         words = self.batch.words
@@ -72,19 +87,19 @@ class Disputes:
         return replace(view, blocks=(said, *view.blocks))
 
 
-def _safe_to_show(
-    name: str, disputes: Sequence[RatedItem], audit: Audit, adjudicator: str
-) -> list[RatedItem]:
+def safe_to_show(
+    name: str, disputes: Sequence[str], owed: Mapping[str, set[str]], adjudicator: str
+) -> list[str]:
     """Leave out the items that the adjudicator must still rate without seeing others' labels."""
-    owed_by_adjudicator = audit.owed.get(adjudicator, set())
-    safe = [dispute for dispute in disputes if dispute.item not in owed_by_adjudicator]
+    owed_by_adjudicator = owed.get(adjudicator, set())
+    safe = [item for item in disputes if item not in owed_by_adjudicator]
     if len(safe) < len(disputes):
         note(
             f"{name}: held back {count(len(disputes) - len(safe), 'item')} that {adjudicator} "
             "must first rate independently."
         )
-    owed_by_anyone = set[str]().union(*audit.owed.values())
-    if unfinished := sum(dispute.item in owed_by_anyone for dispute in safe):
+    owed_by_anyone = set[str]().union(*owed.values())
+    if unfinished := sum(item in owed_by_anyone for item in safe):
         warn(
             f"{name}: a rating is still to come on {count(unfinished, 'disputed item')}. The "
             "people who will rate them must not open the review project."

@@ -6,7 +6,6 @@ from qa_audit.audit.item_view import usable_view_spec
 from qa_audit.audit.sources import files_have_changed
 from qa_audit.model.errors import InputError, listing
 from qa_audit.model.items import Sample
-from qa_audit.model.scale import Scale
 from qa_audit.workspace.config import Config
 from qa_audit.workspace.guidelines import guidelines_for
 from qa_audit.workspace.paths import CONFIG, Workspace
@@ -17,10 +16,29 @@ def guidelines_hash(guidelines: str) -> str:
     return hashlib.sha256(guidelines.encode()).hexdigest()
 
 
-def scale_change(name: str, state: PushState, scale: Scale) -> InputError | None:
-    """Return an error if the scale is not the one that the benchmark was pushed with."""
-    if tuple(state.labels) == scale.labels:
+def guidelines_of(workspace: Workspace, config: Config, sample: Sample) -> str:
+    name = sample.manifest.name
+    page = config.benchmarks[name].task or usable_view_spec(config, sample).kind
+    return guidelines_for(workspace, sample.manifest, page, config.language_of(name))
+
+
+def new_push_state(config: Config, name: str) -> PushState:
+    return PushState(list(config.scale_of(name).labels), task=config.benchmarks[name].task)
+
+
+def scale_change(name: str, state: PushState, config: Config) -> InputError | None:
+    """Return an error if the labels or the task are not those that a benchmark was pushed with."""
+    scale, task = config.scale_of(name), config.benchmarks[name].task
+    if (tuple(state.labels), state.task) == (scale.labels, task):
         return None
+    if state.task or task:
+        tags = f" and the tags {listing(state.labels)}" if state.task and state.labels else ""
+        return InputError(
+            f"{name} was pushed with the task {state.task or 'of an audit'}{tags}, and its "
+            "settings have changed since.",
+            place=f"{CONFIG}, [benchmarks.{name}]",
+            fix="Put `task` and `tags` back, or sample the source under another name.",
+        )
     return InputError(
         f"{name} was pushed with the scale {listing(state.labels)}, and it is now "
         f"{listing(scale.labels)}. Labels from two scales cannot be compared.",
@@ -51,9 +69,7 @@ def guidelines_change(
 ) -> str | None:
     """Return a warning if the guidelines are not the ones that were last pushed."""
     name = sample.manifest.name
-    guidelines = guidelines_for(
-        workspace, sample.manifest, usable_view_spec(config, sample).kind, config.language_of(name)
-    )
+    guidelines = guidelines_of(workspace, config, sample)
     if state.guidelines_sha256[-1:] == [guidelines_hash(guidelines)]:
         return None
     return (

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from qa_audit.model.arguments import as_share
 from qa_audit.model.assignment import Design
 from qa_audit.model.errors import InputError
-from qa_audit.model.scale import as_number
 from qa_audit.workspace.config import Config
 
 
@@ -70,9 +70,3 @@ def _changed_design(design: Design, options: PushOptions) -> Design:
         if overlap is None:
             raise InputError(f"--overlap cannot be {text}.", fix="Write it as 2% or 0.02.")
     return Design(raters, overlap)
-
-
-def as_share(text: str) -> float | None:
-    """Return the share that a text such as `20%` or `0.2` spells, or None."""
-    number = as_number(text.removesuffix("%"))
-    return round(number / 100, 12) if number is not None and text.endswith("%") else number

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from qa_audit.audit.building.draft_set import texts_of
 from qa_audit.audit.item_view import usable_view_spec
 from qa_audit.campaign.batch import Batch
 from qa_audit.campaign.blinding import (
@@ -11,7 +12,12 @@ from qa_audit.campaign.blinding import (
     mentions,
     warn_if_name_is_visible,
 )
-from qa_audit.campaign.drift import scale_change, source_change
+from qa_audit.campaign.building.first_stage import (
+    applicable_benchmarks,
+    check_second_person,
+    with_texts,
+)
+from qa_audit.campaign.drift import guidelines_of, new_push_state, scale_change, source_change
 from qa_audit.campaign.gold import with_gold_file
 from qa_audit.campaign.language_teams import report_team_changes, warn_of_second_languages
 from qa_audit.campaign.options import PushOptions, with_design
@@ -24,6 +30,7 @@ from qa_audit.model.notices import note, warn
 from qa_audit.model.view import ItemView, ViewSpec
 from qa_audit.model.words import Words
 from qa_audit.views.blind import blind_view_spec
+from qa_audit.views.building import without_text
 from qa_audit.views.present import original_view_spec, present
 from qa_audit.workspace.config import Config
 from qa_audit.workspace.editing import record_team
@@ -38,7 +45,10 @@ from qa_audit.workspace.samples import (
     read_sample,
     write_practice,
 )
-from qa_audit.workspace.selection import benchmarks_in_language, chosen_benchmarks
+from qa_audit.workspace.selection import (
+    benchmarks_in_language,
+    chosen_of_any_task,
+)
 from qa_audit.workspace.translated_pages import warn_of_outdated_translations
 from qa_audit.workspace.translations import read_words, warn_of_unused_translations
 
@@ -72,12 +82,15 @@ def prepare_push(
     to_server: bool,
 ) -> PreparedPush:
     """Return the settings with the flags applied, and the batches that have somebody to go to."""
-    batches = prepare_batches(workspace, with_design(stored_config, options), options)
+    batches = prepare_batches(
+        workspace, with_design(stored_config, options), options, to_server=to_server
+    )
     names = [batch.name for batch in batches]
     if options.language:
         options = replace(options, benchmarks=names)
     config = with_design(stored_config, options)
     config = with_annotators(workspace, config, roster, options, names, needs_email=to_server)
+    check_second_person(config, names, options)
     affected = benchmarks_affected_by_blinding(workspace, stored_config, options)
     others = [
         name
@@ -87,21 +100,26 @@ def prepare_push(
     if others:
         note(f"Blinding is set for all benchmarks, so these are pushed too: {listing(others)}.")
         batches += prepare_batches(workspace, config, PushOptions(benchmarks=others))
-    config, practice_items = with_qualification(workspace, config, options, names)
+    config, practice_items = with_qualification(
+        workspace, config, options, [name for name in names if name in config.audited]
+    )
     for words in {batch.words.language: batch.words for batch in batches}.values():
         warn_of_unused_translations(workspace, words, config.scale)
     batches = [batch for batch in batches if config.team_of(batch.name)]
     return PreparedPush(config, batches, practice_items)
 
 
-def prepare_batches(workspace: Workspace, config: Config, options: PushOptions) -> list[Batch]:
+def prepare_batches(
+    workspace: Workspace, config: Config, options: PushOptions, *, to_server: bool = True
+) -> list[Batch]:
     """Return a batch for each named benchmark, or for each sampled one if none is named.
 
     A finished pilot is left as it is unless it is named, or nothing else would be left.
     """
-    names = chosen_benchmarks(config, options.benchmarks)
+    names = chosen_of_any_task(config, options.benchmarks)
     if options.language:
         names = benchmarks_in_language(config, names, options.language)
+    names = applicable_benchmarks(config, names, options, to_server=to_server)
     if not options.benchmarks:
         names = [name for name in names if not is_finished_pilot(workspace, config, name)] or names
     sample_by_name = {name: read_sample(workspace, name) for name in names}
@@ -130,16 +148,14 @@ def _prepare_batch(
     workspace: Workspace, config: Config, sample: Sample, options: PushOptions
 ) -> Batch:
     name = sample.manifest.name
-    labels = list(config.scale.labels)
-    state = read_push_state(workspace, name) or PushState(labels=labels)
-    if error := scale_change(name, state, config.scale):
+    labels = config.scale_of(name).labels
+    state = read_push_state(workspace, name) or new_push_state(config, name)
+    if error := scale_change(name, state, config):
         raise error
     if warning := source_change(workspace, config, sample):
         warn(warning)
     view_spec = usable_view_spec(config, sample)
-    guidelines = guidelines_for(
-        workspace, sample.manifest, view_spec.kind, config.language_of(name)
-    )
+    guidelines = guidelines_of(workspace, config, sample)
     unexplained = [label for label in labels if not mentions(guidelines, label)]
     if unexplained:
         warn(
@@ -160,6 +176,12 @@ def _prepare_batch(
             "name. If not, restore the sample from git or a backup.",
         )
     words = read_words(workspace, config.language_of(name), config.scale)
+    items = tuple(item.item_id for item in sample.items)
+    if state.task:
+        details = _views(sample.items, sample, without_text(view_spec), words, blind=config.blind)
+        details = {item: replace(view, other=()) for item, view in details.items()}
+        batch = Batch(name, items, (), details, guidelines, state, words)
+        return with_texts(batch, texts_of(sample, view_spec))
     views = _views((*sample.items, *gold), sample, view_spec, words, blind=config.blind)
     if config.blind:
         warn_if_name_is_visible(name, views.values(), guidelines)
@@ -167,7 +189,6 @@ def _prepare_batch(
         views |= _with_originals(workspace, sample, views, view_spec, words, blind=config.blind)
         if options.gold:
             warn(f"{name}: gold items have no original, so annotators may tell them from the rest.")
-    items = tuple(item.item_id for item in sample.items)
     return Batch(name, items, gold, views, guidelines, state, words)
 
 

@@ -3,8 +3,10 @@
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 
+from qa_audit.audit.building.draft_set import DraftSet
 from qa_audit.audit.corrections import all_cases, cases_in_logs
-from qa_audit.campaign.drift import guidelines_change, scale_change, source_change
+from qa_audit.campaign.building.later_stages import LATER_STAGES, LaterWork, later_work
+from qa_audit.campaign.drift import guidelines_change, new_push_state, scale_change, source_change
 from qa_audit.campaign.pilots import is_finished_pilot
 from qa_audit.campaign.qualification.standing import Qualification
 from qa_audit.campaign.server.download import (
@@ -16,6 +18,7 @@ from qa_audit.campaign.server.download import (
 )
 from qa_audit.labelstudio.projects import ANSWERS_PER_TASK
 from qa_audit.labelstudio.tasks import item_of
+from qa_audit.model.building import QUESTIONS
 from qa_audit.model.consensus import RatedItem, latest_decisions
 from qa_audit.model.corrections import Case
 from qa_audit.model.errors import count, listing
@@ -23,12 +26,10 @@ from qa_audit.model.log import Entry, current_ratings, items_by_rater
 from qa_audit.model.notices import progress
 from qa_audit.tasks.base import AnnotationTask
 from qa_audit.tasks.mending import CORRECTION, VERIFICATION
-from qa_audit.tasks.registry import TASKS
-from qa_audit.tasks.review import REVIEW
-from qa_audit.tasks.verdict import VERDICT
+from qa_audit.tasks.registry import tasks_of
 from qa_audit.workspace.config import Config
 from qa_audit.workspace.paths import Workspace
-from qa_audit.workspace.projects import PushState, read_push_state
+from qa_audit.workspace.projects import read_push_state
 from qa_audit.workspace.ratings_log import read_log
 from qa_audit.workspace.samples import (
     extra_item_ids,
@@ -56,7 +57,11 @@ class BenchmarkProgress:
         self.qualification = qualification
         self.held_back = qualification.held_back() if qualification else set()
         self.sample = read_sample(workspace, name)
-        self.state = read_push_state(workspace, name) or PushState(labels=list(config.scale.labels))
+        self.state = read_push_state(workspace, name) or new_push_state(config, name)
+        self._tasks = tasks_of(self.state.task)
+        # The task for which the items are shared out, and any that settles its disputes.
+        self.task = self._tasks[0]
+        self._review = next((task for task in self._tasks if task.settles_disputes), None)
         self.items = {item.item_id for item in self.sample.items} if self.sample else set()
         self._granted = server.granted if server else None
         # For each task: the projects of each person, and the log as it would be after a pull.
@@ -66,10 +71,10 @@ class BenchmarkProgress:
         # How many of those answers `fix` would pull and hand on.
         self.unpulled_for_fix = 0
         known_items = self.items | extra_item_ids(workspace, name)
-        for task in TASKS:
+        for task in self._tasks:
             self._read_answers(task, known_items)
-        self.ratings = current_ratings(self._logs[VERDICT])
-        self.decisions = latest_decisions(self._logs[REVIEW])
+        self.ratings = current_ratings(self._logs[self.task])
+        self.decisions = latest_decisions(self._logs[self._review] if self._review else ())
         self.rated = items_by_rater(self.ratings)
         # The items that each rater has been given and has not rated.
         self.owed = {
@@ -77,7 +82,8 @@ class BenchmarkProgress:
             for rater, queue in self.state.assigned.items()
         }
         self.unrated_items = self.items - {rating.item for rating in self.ratings}
-        self.undecided_count = len(self.handed_out(REVIEW) - self.decisions.keys())
+        under_review = self.handed_out(self._review) if self._review else set()
+        self.undecided_count = len(under_review - self.decisions.keys())
         self.is_closed = is_finished_pilot(workspace, config, name)
 
     def _read_answers(self, task: AnnotationTask, known_items: Collection[str]) -> None:
@@ -100,7 +106,7 @@ class BenchmarkProgress:
     def cases(self) -> list[Case]:
         """Where each flawed item stands, or nothing if no correcting has begun."""
         settings = self.config.benchmarks[self.name]
-        if not (self.sample and (settings.corrector or self._logs[CORRECTION])):
+        if self.state.task or not (self.sample and (settings.corrector or self._logs[CORRECTION])):
             return []
         logs = (self._logs[CORRECTION], self._logs[VERIFICATION])
         begun = cases_in_logs(self.workspace, self.config, self.sample, *logs)
@@ -113,6 +119,23 @@ class BenchmarkProgress:
         ]
         return all_cases(begun, self.sample, rated_items, self.config.scale)
 
+    @cached_property
+    def draft(self) -> DraftSet | None:
+        """A benchmark that is being built, as it would be after a pull."""
+        if not (self.state.task and self.sample):
+            return None
+        return DraftSet(self.config.benchmarks[self.name], self.sample, dict(self._logs))
+
+    @cached_property
+    def later_work(self) -> LaterWork:
+        """The answering of questions and the writing of their options."""
+        if self.draft is None or self.state.task != QUESTIONS:
+            return LaterWork()
+        on_server = (
+            {stage: self.handed_out(stage) for stage in LATER_STAGES} if self.server else None
+        )
+        return later_work(self.draft, self.state.later_queues, self.team, on_server)
+
     def handed_out(self, task: AnnotationTask) -> set[str]:
         """Return what is on the server or in the last workbook, for a task that has a queue."""
         on_server = set[str]().union(*map(items_on_server, self.downloads[task].values()))
@@ -122,17 +145,18 @@ class BenchmarkProgress:
         """Yield a message for each thing that the coordinator should know about or mend."""
         if self.sample and (change := source_change(self.workspace, self.config, self.sample)):
             yield change
-        if error := scale_change(self.name, self.state, self.config.scale):
+        if error := scale_change(self.name, self.state, self.config):
             yield f"{error.cause} {error.fix}"
         if self._guidelines_change:
             yield self._guidelines_change
         yield from self._server_damage
         yield from self._access_problems
-        for task in TASKS:
+        for task in self._tasks:
             for person, downloads in self.downloads[task].items():
                 answered = self.decisions if task.settles_disputes else self._answered(task, person)
                 yield from _answer_problems(f"{self.name}, {person}", downloads, answered)
-        if self.downloads[REVIEW].get(self.config.adjudicator_of(self.name) or "") == []:
+        adjudicator = self.config.adjudicator_of(self.name) or ""
+        if self._review and self.downloads[self._review].get(adjudicator) == []:
             yield f"{self.name}: the review project is missing. `qa-audit review` restores it."
 
     def _answered(self, task: AnnotationTask, person: str) -> set[str]:
@@ -148,12 +172,14 @@ class BenchmarkProgress:
             yield f"the annotators of {self.name} changed"
         if self._access_problems:
             yield "the server does not give everyone the right access"
+        if ready := self.later_work.ready:
+            yield f"{self.name} has {count(ready, 'question')} to hand on"
         if not any(self.owed.values()):
             return
         if self.qualification:
             yield from self._reasons_from_practice(self.qualification)
         # This needs the server. Without it, a leaver's items may be rated but not yet pulled.
-        if any(self.owed.get(rater) for rater in self.downloads[VERDICT].keys() - annotators):
+        if any(self.owed.get(rater) for rater in self.downloads[self.task].keys() - annotators):
             yield f"someone who left {self.name} has items that are not rated"
         if self._guidelines_change:
             yield "the guidelines changed"
@@ -187,7 +213,7 @@ class BenchmarkProgress:
     def _access_problems(self) -> list[str]:
         return [
             f"{self.name}, {rater}: {problem}"
-            for rater, downloads in self.downloads[VERDICT].items()
+            for rater, downloads in self.downloads[self.task].items()
             if (problem := self._access_problem(rater, downloads))
         ]
 
@@ -207,7 +233,7 @@ class BenchmarkProgress:
     @cached_property
     def _server_damage(self) -> list[str]:
         messages = []
-        for rater, downloads in self.downloads[VERDICT].items():
+        for rater, downloads in self.downloads[self.task].items():
             if self.server and rater in self.team and rater not in self.held_back:
                 problems = _queue_problems(self.server, downloads, self.owed.get(rater, set()))
                 messages += [f"{self.name}, {rater}: {problem}" for problem in problems]

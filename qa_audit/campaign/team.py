@@ -11,10 +11,11 @@ from qa_audit.campaign.language_teams import (
 )
 from qa_audit.campaign.options import PushOptions
 from qa_audit.campaign.renamed_people import renamed_person
+from qa_audit.model.building import QUESTIONS
 from qa_audit.model.errors import InputError, count, listing
 from qa_audit.model.languages import language_key
 from qa_audit.model.notices import warn
-from qa_audit.tasks.registry import TASKS
+from qa_audit.tasks.registry import tasks_of
 from qa_audit.workspace.config import Config
 from qa_audit.workspace.paths import CONFIG, Workspace
 from qa_audit.workspace.projects import PushState, read_push_state
@@ -31,7 +32,7 @@ def current_team(config: Config) -> list[str]:
 
 def people_on_server(state: PushState) -> set[str]:
     """Return everyone who was ever given a task of this benchmark on a server."""
-    return {name for task in TASKS for name in task.people_on_server(state)}
+    return {name for task in tasks_of(state.task) for name in task.people_on_server(state)}
 
 
 def push_states(workspace: Workspace, config: Config) -> list[PushState]:
@@ -41,7 +42,11 @@ def push_states(workspace: Workspace, config: Config) -> list[PushState]:
 
 
 def raters_in_logs(workspace: Workspace, config: Config) -> set[str]:
-    return {entry.rater for name in config.benchmarks for entry in read_log(workspace, name)}
+    return {
+        entry.rater
+        for name, settings in config.benchmarks.items()
+        for entry in read_log(workspace, name, tasks_of(settings.task)[0].log_file)
+    }
 
 
 def short_name_for(
@@ -167,7 +172,7 @@ def _check_names(
 def _check_team_sizes(config: Config, benchmarks: Sequence[str], options: PushOptions) -> None:
     benchmarks_by_team: dict[tuple[str, ...], list[str]] = {}
     for name in benchmarks:
-        if team := config.team_of(name):
+        if config.benchmarks[name].task != QUESTIONS and (team := config.team_of(name)):
             benchmarks_by_team.setdefault(team, []).append(name)
     for team, names in benchmarks_by_team.items():
         is_own = config.own_team(names[0]) is not None
@@ -186,10 +191,12 @@ def _check_team_sizes(config: Config, benchmarks: Sequence[str], options: PushOp
                 )
             warn(f"{shortage} Add someone with {flag}.")
         elif raters_needed == 1 and not options.remove:
-            warn(
-                f"{whose}With one rater for each item, you will get proportions but no agreement "
-                "to measure."
+            outcome = (
+                "there is no"
+                if config.benchmarks[names[0]].task
+                else "you will get proportions but no"
             )
+            warn(f"{whose}With one rater for each item, {outcome} agreement to measure.")
 
 
 def people_with_new_links(config: Config, roster: Roster, options: PushOptions) -> list[str]:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 import qa_audit
+from qa_audit.cli.building import say_stages
 from qa_audit.cli.labelling import OnlyLanguage, TakeOver
 from qa_audit.cli.options import Benchmarks, Json, WorkspaceDir
 from qa_audit.cli.tables import print_table
@@ -79,7 +80,8 @@ def _headline(benchmark: "BenchmarkStatus") -> str:
     if benchmark.finished:
         parts = ["finished"]
     elif benchmark.assigned:
-        parts = [f"{benchmark.rated:,} of {benchmark.assigned:,} ratings"]
+        noun = "answers" if benchmark.task else "ratings"
+        parts = [f"{benchmark.rated:,} of {benchmark.assigned:,} {noun}"]
     else:
         parts = ["not started"]
     if benchmark.decided:
@@ -95,6 +97,8 @@ def _show_status(result: "StatusResult") -> None:
         if benchmark.annotators:
             headers = ["Rater", "Rated", "Skipped", "Per item", "Work left", "Last label"]
             print_table(headers, map(_rater_row, benchmark.annotators))
+        if benchmark.stages:
+            say_stages(benchmark.stages)
         if tally := benchmark.corrections:
             say(
                 f"Corrections: {tally.to_correct:,} to correct, {tally.sent_back:,} sent back, "

@@ -11,6 +11,7 @@ from typing import Annotated, Any
 import typer
 
 from qa_audit.cli import (
+    building,
     campaign,
     coverage,
     demo,
@@ -48,6 +49,7 @@ _COMMANDS_BY_HEADING: dict[str, dict[str, Callable[..., None]]] = {
         "impact": impact.impact,
         "fix": mending.fix,
         "clean": mending.clean,
+        "build": building.build,
     },
     "Publishing": {
         "compare": score.compare,

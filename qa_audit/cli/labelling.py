@@ -208,7 +208,9 @@ def _show_project_links(result: "PushResult") -> None:
     if result.invite_url:
         say("\nThis invitation is for people who have no account yet. Keep it private.", "bold")
         say(f"  {result.invite_url}")
-    width = max((len(project.shown_as) for project in result.projects), default=0)
+    width = max(
+        (len(_with_stage(project.shown_as, project.task)) for project in result.projects), default=0
+    )
     emails = dict.fromkeys(project.rater for project in result.practice)
     emails |= {project.rater: project.annotator for project in result.projects}
     for rater, email in emails.items():
@@ -218,7 +220,7 @@ def _show_project_links(result: "PushResult") -> None:
                 say(f"  {'Practice':<{width}}  {practice.url}")
         for project in result.projects:
             if project.rater == rater:
-                say(f"  {project.shown_as:<{width}}  {project.url}")
+                say(f"  {_with_stage(project.shown_as, project.task):<{width}}  {project.url}")
         if rater in result.pages:
             say(f"  All on one page: {result.pages[rater]}", "dim")
 
@@ -241,7 +243,10 @@ def pull(
 
 
 def _show_pull(result: "PullResult") -> None:
-    rows = [_pull_row(project.benchmark, project) for project in result.projects]
+    rows = [
+        _pull_row(_with_stage(project.benchmark, project.task), project)
+        for project in result.projects
+    ]
     rows += [_pull_row(f"{project.benchmark} (review)", project) for project in result.reviews]
     rows += [_pull_row(f"{project.benchmark} (practice)", project) for project in result.practice]
     rows += [_pull_row(f"{each.benchmark} (correct)", each) for each in result.corrections]
@@ -250,8 +255,16 @@ def _show_pull(result: "PullResult") -> None:
     print_table(headers, rows, left=(0, 1))
     if any(project.new for project in (*result.corrections, *result.verifications)):
         say("\nNext: run `qa-audit fix`, which hands on what has come in.")
+    elif any(
+        project.new and project.task in ("questions", "answers") for project in result.projects
+    ):
+        say("\nNext: run `qa-audit push`, which hands on what has become ready.")
     else:
         say("\nNext: run `qa-audit score`.")
+
+
+def _with_stage(name: str, task: str) -> str:
+    return f"{name} ({task})" if task in ("questions", "answers", "options") else name
 
 
 def _pull_row(title: str, project: "PulledProject") -> list[object]:

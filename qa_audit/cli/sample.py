@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 _LANGUAGES = "Several languages"
 _ROUNDS = "Rounds"
+_BUILDING = "Building a benchmark"
 _KEY_DESCRIPTIONS = {
     "letters": "letters",
     "from-0": "counted from 0",
@@ -149,6 +150,41 @@ def sample(
             "speak against. The results stay unbiased. You can repeat it.",
         ),
     ] = None,
+    task: Annotated[
+        str | None,
+        Option(
+            "--task",
+            metavar="TASK",
+            help="Build a benchmark from these texts: spans, in which people mark entities, or "
+            "questions, which they write and answer.",
+            rich_help_panel=_BUILDING,
+        ),
+    ] = None,
+    tags: Annotated[
+        str | None,
+        Option(
+            metavar="A,B",
+            help="The tags for spans, such as PER,ORG,LOC.",
+            rich_help_panel=_BUILDING,
+        ),
+    ] = None,
+    wrong_options: Annotated[
+        bool | None,
+        Option(
+            "--wrong-options/--no-wrong-options",
+            help="Have three wrong options written for each answered question.",
+            show_default=False,
+            rich_help_panel=_BUILDING,
+        ),
+    ] = None,
+    field: Annotated[
+        str | None,
+        Option(
+            metavar="COL",
+            help="With --task, the column that holds the text.",
+            rich_help_panel=_BUILDING,
+        ),
+    ] = None,
     media_folder: options.MediaFolder = None,
     allow_broken_media: Annotated[
         bool,
@@ -209,6 +245,10 @@ def sample(
             pilot=pilot,
             exclude=exclude or (),
             suspects=suspects or (),
+            task=task,
+            tags=tags or (),
+            wrong_options=wrong_options,
+            field=field,
             media_folder=media_folder,
             allow_broken_media=allow_broken_media,
         ),
@@ -232,7 +272,8 @@ def sample(
         say("Next: `qa-audit status` says what is left to do.")
         return
     say("Next: `qa-audit server start`, then `qa-audit push --annotator EMAIL --annotator EMAIL`.")
-    say("To work in spreadsheets, with no server: `qa-audit push --sheets --annotator NAME`.")
+    if not any(benchmark.task for benchmark in result.benchmarks):
+        say("To work in spreadsheets, with no server: `qa-audit push --sheets --annotator NAME`.")
 
 
 def _without_a_team(workspace: Path | None) -> str | None:
@@ -306,7 +347,7 @@ def _show_sample(result: "SampleResult", workspace: Path | None) -> None:
         return
     headers = ["Benchmark", "N", "n", "Shown as", "Sample"]
     rows = [
-        [row.name, row.population, row.items, row.view["kind"], row.change]
+        [row.name, row.population, row.items, row.task or row.view["kind"], row.change]
         for row in result.benchmarks
     ]
     if any(benchmark.language for benchmark in result.benchmarks):

@@ -7,10 +7,12 @@ from typer import Argument, Exit, Option
 
 import qa_audit
 from qa_audit.cli import options
+from qa_audit.cli.building import show_task_results
 from qa_audit.cli.options import Json, WorkspaceDir, comma_separated
 from qa_audit.cli.results import show_comparison, show_results
 from qa_audit.cli.tables import print_table
 from qa_audit.cli.terminal import run, say
+from qa_audit.model.outcomes.building import TaskResults
 
 if TYPE_CHECKING:
     from qa_audit.steps.import_ratings import ImportResult
@@ -79,6 +81,17 @@ def score(
         bool,
         Option("--details", help="Also show alpha for each label, the raters and the error types."),
     ] = False,
+    task: Annotated[
+        str | None,
+        Option(
+            "--task",
+            metavar="TASK",
+            help="Score spans or questions, in the files or in the benchmarks being built.",
+        ),
+    ] = None,
+    tags: Annotated[
+        str | None, Option(metavar="A,B", help="With files of spans, refuse any tag but these.")
+    ] = None,
     labels: options.Labels = None,
     sheet: options.Sheet = None,
     layout: options.Layout = None,
@@ -129,11 +142,17 @@ def score(
             delimiter=delimiter,
             header=header,
             skip_rows=skip_rows,
+            task=task,
+            tags=tags or (),
         ),
-        lambda results: show_results(results, details=details),
+        lambda results: (
+            show_task_results(results)
+            if isinstance(results, TaskResults)
+            else show_results(results, details=details)
+        ),
         json,
     )
-    if not results.ok:
+    if not isinstance(results, TaskResults) and not results.ok:
         raise Exit(1)
 
 
@@ -165,6 +184,14 @@ def import_ratings(
     ] = None,
     metric: Annotated[
         str | None, Option(metavar="NAME", help="Give nominal to accept labels that have no order.")
+    ] = None,
+    task: Annotated[
+        str | None,
+        Option(
+            "--task",
+            metavar="TASK",
+            help="Give spans to add CoNLL files or Label Studio's exports of spans.",
+        ),
     ] = None,
     labels: options.Labels = None,
     sheet: options.Sheet = None,
@@ -213,6 +240,7 @@ def import_ratings(
             delimiter=delimiter,
             header=header,
             skip_rows=skip_rows,
+            task=task,
         ),
         _show_import,
         json,
@@ -222,6 +250,11 @@ def import_ratings(
 def _show_import(result: "ImportResult") -> None:
     if result.benchmarks:
         _show_imported_ratings(result)
+    if result.spans:
+        print_table(
+            ["Benchmark", "Items", "Annotators", "Answers", "Added", "Revised"],
+            [(s.name, s.items, s.raters, s.answers, s.added, s.revised) for s in result.spans],
+        )
     if result.answers:
         rows = [(row.benchmark, row.task, row.answers, row.added) for row in result.answers]
         print_table(["Benchmark", "Task", "Answers", "New"], rows, left=(0, 1))

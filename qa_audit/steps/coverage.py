@@ -102,7 +102,7 @@ def coverage(
         new_catalogue = _with_facts(new_catalogue, published_file.field, facts)
 
     results = None
-    if space and config and config.benchmarks:
+    if space and config and config.audited:
         # The statistics are slow to load, and a catalogue alone does not need them.
         from qa_audit.audit.results import current_results
 

@@ -71,6 +71,7 @@ def demo(
         pull_from(connection, workspace)
         note("5/5 Scoring, and exporting tables, figures and a report")
         results = score(workspace=root)
+        assert isinstance(results, Results)
         export(workspace=root)
         if keep:
             labelling = _invite_visitor(connection, workspace)

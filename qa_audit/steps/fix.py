@@ -144,7 +144,8 @@ def _pull_answers(workspace: Workspace, benchmarks: Sequence[str]) -> None:
 def _choose_mendings(
     workspace: Workspace, config: Config, options: PushOptions, *, needs_ratings: bool
 ) -> list[Mending]:
-    batches = prepare_batches(workspace, config, options)
+    audited = chosen_benchmarks(config, options.benchmarks)
+    batches = [each for each in prepare_batches(workspace, config, options) if each.name in audited]
     if not options.benchmarks:
         batches = [each for each in batches if not config.benchmarks[each.name].pilot] or batches
     if not config.scale.ordered:

@@ -6,10 +6,13 @@ from pathlib import Path
 
 import pandas as pd
 
+from qa_audit.building.importing import ImportedSpans, import_spans
+from qa_audit.building.scoring import span_files, span_options
 from qa_audit.campaign.offline.log_entries import ImportedBenchmark, PlannedImport, plan_import
 from qa_audit.campaign.offline.match_sample import find_rated_sample
 from qa_audit.campaign.offline.returned import ImportedAnswers, ReturnedAnswers, returned_rows
-from qa_audit.model.arguments import as_tuple, check_choice, check_title
+from qa_audit.model.arguments import as_tuple, check_choice, check_title, refuse_flags
+from qa_audit.model.building import BUILDING_TASKS
 from qa_audit.model.errors import InputError, count, listing
 from qa_audit.model.items import Sample
 from qa_audit.model.languages import check_language
@@ -37,6 +40,7 @@ from qa_audit.workspace.ratings_log import (
 )
 from qa_audit.workspace.roster import Roster
 from qa_audit.workspace.samples import has_sample, read_gold, read_practice, read_sample
+from qa_audit.workspace.selection import not_audited_error
 
 
 @dataclass(frozen=True)
@@ -46,6 +50,7 @@ class ImportResult(Record):
     benchmarks: tuple[ImportedBenchmark, ...]
     # What the workbooks of adjudicators, correctors and verifiers held. None of it is a rating.
     answers: tuple[ImportedAnswers, ...] = ()
+    spans: tuple[ImportedSpans, ...] = ()
 
 
 @python_api
@@ -75,6 +80,7 @@ def import_ratings(
     delimiter: str | None = None,
     header: bool | None = None,
     skip_rows: int | None = None,
+    task: str | None = None,
 ) -> ImportResult:
     """Add the ratings in some files to the workspace.
 
@@ -111,6 +117,8 @@ def import_ratings(
         delimiter: The character between the cells of a text file. By default it is detected.
         header: Whether the first row names the columns. By default it is detected.
         skip_rows: The number of rows above the table. By default it is detected.
+        task: Give "spans" to add CoNLL files or Label Studio's exports to a benchmark that was
+            sampled with that task.
 
     Returns:
         For each benchmark, the numbers of items, raters and ratings that were read, and how many
@@ -147,6 +155,15 @@ def import_ratings(
         header=header,
         skip_rows=skip_rows,
     )
+    if task is not None:
+        check_choice("--task", task, BUILDING_TASKS)
+        description = {"--construction": construction, "--title": title, "--language": language}
+        refuse_flags(task, {**description, "--labels": as_tuple(labels), "--metric": metric})
+        paths_of_spans = span_files(task, files)
+        spans = import_spans(
+            Workspace.open(workspace), name, paths_of_spans, span_options(flags, ())
+        )
+        return ImportResult((), spans=(spans,))
     existing_space = Workspace.find(workspace)
     known_scale = read_config(existing_space).scale if existing_space else DEFAULT_SCALE
     options = read_options(flags, labels, (known_scale,), needs_order=metric != "nominal")
@@ -176,6 +193,8 @@ def import_ratings(
         if name is None:
             tables = _with_workspace_names(space, config, roster, tables)
         for table in tables:
+            if table.benchmark in config.being_built:
+                raise not_audited_error(config, table.benchmark, "An import of verdicts")
             config.check_new_name(table.benchmark, *(other.benchmark for other in tables))
             if frame is not None:
                 _check_names_its_items(space, frame, table)

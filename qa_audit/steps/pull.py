@@ -3,7 +3,7 @@
 import hashlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from qa_audit.campaign.server.download import (
@@ -27,8 +27,10 @@ from qa_audit.model.python_messages import python_api
 from qa_audit.tasks.base import AnnotationTask
 from qa_audit.tasks.mending import CORRECTION, VERIFICATION
 from qa_audit.tasks.practice import PRACTICE
-from qa_audit.tasks.registry import TASKS
+from qa_audit.tasks.questions import ANSWERING, OPTIONS, WRITING
+from qa_audit.tasks.registry import TASKS, tasks_of
 from qa_audit.tasks.review import REVIEW
+from qa_audit.tasks.spans import MARKING, SPAN_REVIEW
 from qa_audit.tasks.verdict import VERDICT
 from qa_audit.workspace.config import read_config
 from qa_audit.workspace.paths import Workspace, folder_name
@@ -39,7 +41,7 @@ from qa_audit.workspace.samples import (
     extra_item_ids,
     read_items,
 )
-from qa_audit.workspace.selection import chosen_benchmarks
+from qa_audit.workspace.selection import chosen_of_any_task
 from qa_audit.workspace.storage import write_bytes
 
 
@@ -57,6 +59,7 @@ class PulledProject:
     skipped: int
     drafts: int
     set_aside: int
+    task: str = VERDICT.name
 
 
 @dataclass(frozen=True)
@@ -118,7 +121,7 @@ def pull_from(
 ) -> PullResult:
     """Pull from a server. Without a connection, use the server that the commands would use."""
     with workspace.locked():
-        names = chosen_benchmarks(read_config(workspace), benchmarks)
+        names = chosen_of_any_task(read_config(workspace), benchmarks)
         states = {name: state for name in names if (state := read_push_state(workspace, name))}
         if not any(map(people_on_server, states.values())):
             raise InputError(
@@ -130,11 +133,15 @@ def pull_from(
             PushHistory(server).warn_if_behind()
             puller = _Puller(server, keep_deleted)
             for name, state in states.items():
-                for task in TASKS:
+                for task in tasks_of(state.task):
                     pulled[task].extend(puller.pull(task, name, state))
     return PullResult(
-        projects=tuple(pulled[VERDICT]),
-        reviews=tuple(pulled[REVIEW]),
+        projects=tuple(
+            each
+            for task in (VERDICT, MARKING, WRITING, ANSWERING, OPTIONS)
+            for each in pulled[task]
+        ),
+        reviews=(*pulled[REVIEW], *pulled[SPAN_REVIEW]),
         set_aside=tuple(puller.set_aside),
         practice=tuple(pulled[PRACTICE]),
         corrections=tuple(pulled[CORRECTION]),
@@ -195,7 +202,7 @@ class _Puller:
                     f"{count(len(missing_items), 'unrated item')}. They were deleted or never "
                     f"arrived. Run `qa-audit {task.command}` to restore them."
                 )
-            yield _summary(name, person, downloads, assigned, answered)
+            yield replace(_summary(name, person, downloads, assigned, answered), task=task.name)
 
     def _save_export(self, name: str, person: str, download: DownloadedProject) -> None:
         content_hash = hashlib.sha256(download.raw_export).hexdigest()[:12]

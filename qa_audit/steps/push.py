@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from qa_audit.campaign.building.hand_on import hand_on
 from qa_audit.campaign.offline.hand_out import PushedSheet, push_sheets
 from qa_audit.campaign.options import PushOptions
 from qa_audit.campaign.preparation import prepare_push
@@ -25,12 +26,13 @@ from qa_audit.campaign.team import (
 )
 from qa_audit.labelstudio.transport import Connection
 from qa_audit.model.arguments import as_tuple
+from qa_audit.model.building import QUESTIONS
 from qa_audit.model.errors import InputError
 from qa_audit.model.log import items_by_rater
 from qa_audit.model.notices import note
 from qa_audit.model.outcomes.record import Record
 from qa_audit.model.python_messages import python_api
-from qa_audit.tasks.registry import TASKS
+from qa_audit.tasks.registry import tasks_of
 from qa_audit.workspace.config import Config, read_config
 from qa_audit.workspace.paths import Workspace
 from qa_audit.workspace.ratings_log import read_log
@@ -176,7 +178,10 @@ def push_to(
                 for batch in batches
                 for project in pusher.push(batch, guards.get(batch.name))
             ]
-            pusher.uploader.remove_duplicates()
+            pusher.remove_duplicates()
+            for batch in batches:
+                if batch.state.task == QUESTIONS:
+                    projects += hand_on(server, config, history, batch, pusher.unpulled[batch.name])
             invitations = invite_team(server, config, new_links, leavers)
         for name in new_links:
             note(f"{name} has a new link. The old one no longer works, on any device.")
@@ -198,7 +203,7 @@ def _report_leavers(
         return
     people_with_labels = set(people_with_labels)
     for benchmark in config.benchmarks:
-        for task in TASKS:
+        for task in tasks_of(config.benchmarks[benchmark].task):
             log = read_log(server.workspace, benchmark, task.log_file)
             people_with_labels.update(items_by_rater(log))
     for name in leavers:

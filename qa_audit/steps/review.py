@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from qa_audit.audit.building.draft_set import read_draft_set
 from qa_audit.audit.load import stored_audit
 from qa_audit.campaign.batch import Batch
 from qa_audit.campaign.blinding import shown_name
+from qa_audit.campaign.building.span_disputes import SpanDisputes
 from qa_audit.campaign.disputes import Disputes, ReviewedBenchmark
 from qa_audit.campaign.language_teams import (
     warn_if_adjudicator_has_other_languages,
@@ -28,7 +30,8 @@ from qa_audit.campaign.server.invitations import invite_team
 from qa_audit.campaign.server.queue import send_queue
 from qa_audit.campaign.server.upload import ProjectUploader
 from qa_audit.campaign.team import push_states, short_name_for
-from qa_audit.model.arguments import as_tuple
+from qa_audit.model.arguments import as_tuple, refuse_flags
+from qa_audit.model.building import QUESTIONS
 from qa_audit.model.consensus import latest_decisions
 from qa_audit.model.errors import InputError, command_line, listing
 from qa_audit.model.notices import progress, warn
@@ -105,27 +108,23 @@ def review(
         if error := renamed_person(stored_config, roster, push_states(space, stored_config)):
             raise error
         options = PushOptions(as_tuple(benchmarks), language=language)
-        batches = prepare_batches(space, stored_config, options)
+        batches = prepare_batches(space, stored_config, options, to_server=not sheets)
+        batches = _reviewable(batches, are_named=bool(options.benchmarks))
         if not adjudicator:
             batches = _with_an_adjudicator(stored_config, batches)
-        audits = [
-            stored_audit(space, stored_config, batch.name, stored_config.scale) for batch in batches
-        ]
-        if not any(audit.entries for audit in audits):
+        disputes = [_disputes(space, stored_config, batch, limit, unresolved) for batch in batches]
+        if not any(each.has_answers for each in disputes):
             raise InputError(
                 "There are no ratings to review.",
                 fix="Run `qa-audit pull` or `qa-audit import` first.",
             )
-        disputes = [
-            Disputes(batch, audit, limit, unresolved)
-            for batch, audit in zip(batches, audits, strict=True)
-        ]
         if sheets:
             config = _with_adjudicators(space, roster, stored_config, batches, adjudicator, None)
             roster.save()
             record_team(space, stored_config, config)
             warn_of_second_languages(stored_config, config)
-            return _review_in_workbooks(space, config, roster, disputes)
+            verdicts = [each for each in disputes if isinstance(each, Disputes)]
+            return _review_in_workbooks(space, config, roster, verdicts)
         with open_session(space, roster, up_to_date_connection(space)) as server:
             history = PushHistory(server)
             history.require_up_to_date(take_over=take_over)
@@ -133,12 +132,16 @@ def review(
             roster.save()
             record_team(space, stored_config, config)
             warn_of_second_languages(stored_config, config)
-            uploader = ProjectUploader(server, config, REVIEW, history)
+            tasks = dict.fromkeys(each.task for each in disputes)
+            uploaders = {task: ProjectUploader(server, config, task, history) for task in tasks}
             results = tuple(
-                _send_disputes(uploader, each, config.adjudicator_of(each.batch.name) or "")
+                _send_disputes(
+                    uploaders[each.task], each, config.adjudicator_of(each.batch.name) or ""
+                )
                 for each in disputes
             )
-            uploader.remove_duplicates()
+            for uploader in uploaders.values():
+                uploader.remove_duplicates()
             invitations = invite_team(server, config)
     names = [result.adjudicator for result in results]
     return ReviewResult(
@@ -150,6 +153,27 @@ def review(
         pages={name: page for name, page in invitations.pages.items() if name in names},
         links={name: link for name, link in invitations.links.items() if name in names},
     )
+
+
+def _reviewable(batches: Sequence[Batch], *, are_named: bool) -> list[Batch]:
+    of_questions = [batch.name for batch in batches if batch.state.task == QUESTIONS]
+    if of_questions and (are_named or len(of_questions) == len(batches)):
+        raise InputError(
+            f"`review` does not apply to {of_questions[0]}, which has the task questions. One "
+            "person does each step, so there are no differences to settle.",
+            fix="`qa-audit push` hands each question on to its next step.",
+        )
+    return [batch for batch in batches if batch.name not in of_questions]
+
+
+def _disputes(
+    workspace: Workspace, config: Config, batch: Batch, limit: int | None, unresolved: bool
+) -> Disputes | SpanDisputes:
+    if batch.state.task:
+        refuse_flags(batch.state.task, {"--unresolved": unresolved})
+        return SpanDisputes(batch, read_draft_set(workspace, config, batch.name), limit)
+    audit = stored_audit(workspace, config, batch.name, config.scale)
+    return Disputes(batch, audit, limit, unresolved)
 
 
 def _with_an_adjudicator(config: Config, batches: Sequence[Batch]) -> list[Batch]:
@@ -226,28 +250,28 @@ def _review_in_workbooks(
 
 
 def _send_disputes(
-    uploader: ProjectUploader, disputes: Disputes, adjudicator: str
+    uploader: ProjectUploader, disputes: Disputes | SpanDisputes, adjudicator: str
 ) -> ReviewedBenchmark:
     batch = disputes.batch
     progress(f"Sending the disputes of {batch.name}")
     server = uploader.server
-    log = read_log(server.workspace, batch.name, REVIEW.log_file)
+    log = read_log(server.workspace, batch.name, disputes.task.log_file)
     downloads = {
         person: server.download(
-            REVIEW, batch.name, person, state=batch.state, items=batch.views, log=log
+            disputes.task, batch.name, person, state=batch.state, items=batch.views, log=log
         )
         for person in dict.fromkeys([*batch.state.adjudicators, adjudicator])
     }
     unpulled = [entry for person in downloads for entry in unpulled_entries(downloads[person])]
     decisions = latest_decisions(log + unpulled)
-    to_send, summary = disputes.choose(decisions, adjudicator)
+    work, summary = disputes.work(decisions, adjudicator)
     sent = send_queue(
         uploader,
-        REVIEW,
+        disputes.task,
         batch,
         adjudicator,
         downloads=downloads,
-        work={dispute.item: {"html": disputes.html(dispute)} for dispute in to_send},
+        work=work,
         answered={item for item, decision in decisions.items() if decision.rater == adjudicator},
     )
     return replace(summary, shown_as=uploader.shown_name(batch), **vars(sent))

@@ -6,6 +6,8 @@ from functools import partial
 from pathlib import Path
 
 from qa_audit.audit.answers import answers_location
+from qa_audit.audit.building.draft_set import texts_of
+from qa_audit.audit.building.setup import TaskFlags, tags_in
 from qa_audit.audit.drawing.drafts import Draft, Drafter
 from qa_audit.audit.drawing.draw import warn_if_small
 from qa_audit.audit.drawing.exclusion import warn_of_pilot_items
@@ -19,8 +21,9 @@ from qa_audit.audit.item_view import warn_about_keys
 from qa_audit.audit.media import media_folder_location
 from qa_audit.audit.parallel.members import choose_members, with_whole_sets
 from qa_audit.audit.parallel.names import ParallelRequest
-from qa_audit.model.arguments import as_tuple, check_choice, check_title
+from qa_audit.model.arguments import as_tuple, check_choice, check_title, refuse_flags
 from qa_audit.model.errors import AuditError, InputError, listing
+from qa_audit.model.notices import note, warn
 from qa_audit.model.outcomes.results import CONSTRUCTIONS
 from qa_audit.model.outcomes.sampled import SampledBenchmark, SampleResult, sampling_error
 from qa_audit.model.parameters import DEFAULT_SEED
@@ -69,6 +72,10 @@ def sample(
     suspects: Tables = (),
     media_folder: str | Path | None = None,
     allow_broken_media: bool = False,
+    task: str | None = None,
+    tags: str | Sequence[str] = (),
+    wrong_options: bool | None = None,
+    field: str | None = None,
 ) -> SampleResult:
     """Draw a random sample of each benchmark, and store it in the workspace.
 
@@ -119,6 +126,11 @@ def sample(
         media_folder: Where the paths of pictures and sounds start. By default, beside the source.
         allow_broken_media: Draw items whose picture or sound is missing or damaged, and tell
             the annotators so. By default, such an item is an error.
+        task: Build a benchmark from the source's texts, in place of auditing it. With "spans",
+            annotators mark entities. With "questions", they write and answer questions.
+        tags: The tags of the task "spans", such as "PER,ORG,LOC".
+        wrong_options: Whether each answered question also gets three wrong options.
+        field: With `task`, the column that holds the text.
 
     Returns:
         Each benchmark's size, drawn rows and view, and how its stored sample changed.
@@ -132,6 +144,9 @@ def sample(
     """
     check_choice("--keys", keys, KEY_STYLES)
     check_choice("--construction", construction, CONSTRUCTIONS)
+    task_flags = TaskFlags(task, tags_in(as_tuple(tags)), wrong_options, field)
+    if task:
+        refuse_flags(task, {"--pilot": pilot, "--construction": construction})
     existing = Workspace.find(workspace)
     root = existing.root if existing else Path(workspace or ".").resolve()
     settings = read_config(existing) if existing else Config(DEFAULT_SEED, DEFAULT_SCALE, (), {})
@@ -172,6 +187,11 @@ def sample(
             errors |= unusable
             languages = languages_of_sources(list(recipes), as_tuple(language), bool(unusable))
         _check_description(recipes, title, languages, is_named=bool(locations or name), pilot=pilot)
+        if task_flags != TaskFlags() and not (locations or name) and len(recipes) > 1:
+            raise InputError(
+                "--task and its flags would change every benchmark in the workspace.",
+                fix="Name the benchmarks or the sources that you mean.",
+            )
         languages = languages_of_pilots(recipes, settings) | languages
         warn_of_changed_languages(existing, settings, languages)
         drafter = Drafter(
@@ -182,6 +202,7 @@ def sample(
             revision,
             partial(signal_for_draw, root, keys),
             allow_broken_media,
+            task_flags,
         )
         draft_groups = []
         groups = with_whole_sets(recipes, settings, existing)
@@ -270,7 +291,9 @@ def _summary(workspace: Workspace, config: Config, draft: Draft, change: str) ->
     manifest = draft.sample.manifest
     name = manifest.name
     is_pilot = config.benchmarks[name].pilot
-    if not is_pilot:
+    if draft.task_flags.task:
+        _describe_texts(draft)
+    elif not is_pilot:
         warn_if_small(name, draft.recipe, manifest.items, manifest.population)
     if change != "unchanged":
         warn_of_pilot_items(workspace, config, draft.sample)
@@ -290,4 +313,17 @@ def _summary(workspace: Workspace, config: Config, draft: Draft, change: str) ->
         parallel_set=manifest.parallel_set,
         signal=manifest.signal,
         suspects=manifest.strata if manifest.signal else {},
+        task=draft.task_flags.task,
     )
+
+
+def _describe_texts(draft: Draft) -> None:
+    manifest = draft.sample.manifest
+    texts = texts_of(draft.sample, draft.view)
+    if empty := [item.row for item in draft.sample.items if not texts[item.item_id].text.strip()]:
+        warn(f"{manifest.name}: these rows have no text: {listing(empty)}.")
+    if manifest.items < manifest.population and draft.recipe.n is None:
+        note(
+            f"{manifest.name}: drew {manifest.items:,} of the {manifest.population:,} texts, "
+            "as for an audit. To build from more of them, give --n or --all."
+        )

@@ -10,8 +10,11 @@ from qa_audit.audit.load import Audit
 from qa_audit.audit.parts import check_fields
 from qa_audit.audit.requirements import Requirement, check_requirements
 from qa_audit.audit.results import default_metric, results_of, score_workspace
-from qa_audit.model.arguments import as_tuple
+from qa_audit.model.arguments import as_tuple, check_choice, refuse_flags
+from qa_audit.model.building import BUILDING_TASKS
 from qa_audit.model.errors import InputError
+from qa_audit.model.notices import note
+from qa_audit.model.outcomes.building import TaskResults
 from qa_audit.model.outcomes.results import Results
 from qa_audit.model.parameters import DEFAULT_RESAMPLES, DEFAULT_SEED, Parameters
 from qa_audit.model.python_messages import python_api
@@ -58,7 +61,9 @@ def score(
     delimiter: str | None = None,
     header: bool | None = None,
     skip_rows: int | None = None,
-) -> Results:
+    task: str | None = None,
+    tags: str | Sequence[str] = (),
+) -> Results | TaskResults:
     """Compute Krippendorff's alpha and the share of each label, for each benchmark.
 
     With files or a DataFrame, nothing is written. Without them, the workspace's ratings are
@@ -98,9 +103,13 @@ def score(
         delimiter: The character between the cells of a text file. By default it is detected.
         header: Whether the first row names the columns. By default it is detected.
         skip_rows: The number of rows above the table. By default it is detected.
+        task: "spans" or "questions", to score files of spans or the benchmarks that are being
+            built. A workspace that has only those needs no task.
+        tags: With files of spans, the tags that they may have, such as "PER,ORG,LOC".
 
     Returns:
-        The results. `benchmarks` holds each benchmark's alpha, label shares and raters.
+        The results. `benchmarks` holds each benchmark's alpha, label shares and raters. For
+        a task it holds the agreement on spans, or how far the questions have come.
 
     Example:
         >>> import qa_audit
@@ -130,23 +139,44 @@ def score(
         header=header,
         skip_rows=skip_rows,
     )
+    check_choice("--task", task, BUILDING_TASKS)
     requirements = [Requirement.parse(text) for text in as_tuple(require)]
-    if paper:
-        _check_agrees_with_paper("--metric", metric, _PAPER_METRIC)
-        _check_agrees_with_paper("--ci", ci, _PAPER_CI)
-        metric, ci = _PAPER_METRIC, _PAPER_CI
     sources = as_dataframe(ratings) if is_frame(ratings) else list(map(Path, as_tuple(ratings)))
     has_sources = isinstance(sources, pd.DataFrame) or bool(sources)
     space = Workspace.find(workspace) if has_sources else Workspace.open(workspace)
     config = read_config(space) if space else None
-    if not metric:
-        metric = (
-            default_metric(config.scale) if config and not (has_sources or labels) else "ordinal"
-        )
     if seed is None:
         seed = config.seed if config else DEFAULT_SEED
     if resamples is None:
         resamples = DEFAULT_RESAMPLES
+    being_built = {} if has_sources or config is None else config.being_built
+    if task or (being_built and config and not config.audited):
+        verdict_flags: dict[str, object] = {
+            "--metric": metric,
+            "--ci": ci,
+            "--paper": paper,
+            "--overall": overall,
+        }
+        verdict_flags |= {
+            "--by": as_tuple(by),
+            "--require": requirements,
+            "--labels": as_tuple(labels),
+        }
+        refuse_flags(task or next(iter(being_built.values())), verdict_flags)
+        parameters = Parameters(resamples=resamples, seed=seed)
+        return _score_task(task, sources if has_sources else None, flags, tags, space, parameters)
+    if tags:
+        raise InputError("--tags applies only to files of spans.", fix="Add --task spans.")
+    for name, its_task in being_built.items():
+        note(f"{name} is being built, so it is scored by `qa-audit score --task {its_task}`.")
+    if paper:
+        _check_agrees_with_paper("--metric", metric, _PAPER_METRIC)
+        _check_agrees_with_paper("--ci", ci, _PAPER_CI)
+        metric, ci = _PAPER_METRIC, _PAPER_CI
+    if not metric:
+        metric = (
+            default_metric(config.scale) if config and not (has_sources or labels) else "ordinal"
+        )
     parameters = Parameters(metric, ci or "bootstrap", resamples, seed)
     parameters = replace(parameters, by=tuple(dict.fromkeys(as_tuple(by))), overall=overall)
 
@@ -160,10 +190,7 @@ def score(
         return _with_requirements(results_of(audits, parameters), requirements)
 
     if flags.any_given:
-        raise InputError(
-            "You gave flags that say how to read a ratings file, but no file.",
-            fix="Name the file, or remove those flags to score the workspace.",
-        )
+        raise _no_file_error()
     parameters = replace(parameters, labels=as_tuple(labels) or None)
     with space.locked():
         results, _ = score_workspace(space, config, parameters)
@@ -175,6 +202,31 @@ def score(
 
             write_pilot_reports(space, config, results)
     return _with_requirements(results, requirements)
+
+
+def _score_task(
+    task: str | None,
+    sources: object,
+    flags: RatingsFlags,
+    tags: str | Sequence[str],
+    workspace: Workspace | None,
+    parameters: Parameters,
+) -> TaskResults:
+    # An audit does not wait for these to load.
+    from qa_audit.building.scoring import score_drafts, score_files, span_files, span_options
+
+    if sources is not None or workspace is None:
+        return score_files(span_files(task or "", sources), span_options(flags, tags), parameters)
+    if flags.any_given or tags:
+        raise _no_file_error()
+    return score_drafts(workspace, read_config(workspace), task, parameters)
+
+
+def _no_file_error() -> InputError:
+    return InputError(
+        "You gave flags that say how to read a ratings file, but no file.",
+        fix="Name the file, or remove those flags to score the workspace.",
+    )
 
 
 def _with_requirements(results: Results, requirements: Sequence[Requirement]) -> Results:

@@ -12,6 +12,7 @@ from qa_audit.audit.load import basis_of_copy, stored_audit
 from qa_audit.campaign.advice import (
     Advice,
     advice_during_labelling,
+    advice_to_build,
     advice_to_review,
     advice_to_score_again,
     standings,
@@ -25,22 +26,23 @@ from qa_audit.campaign.qualification.standing import FAILED, Standing, qualifica
 from qa_audit.campaign.server.download import ServerSession, open_session, unpulled_entries
 from qa_audit.campaign.server.invitations import page_path
 from qa_audit.campaign.team import current_team, people_on_server
+from qa_audit.model.building import QUESTIONS
 from qa_audit.model.corrections import verified_corrections
 from qa_audit.model.errors import AuditError, InputError, command_line, listing
 from qa_audit.model.log import SET_ASIDE
 from qa_audit.model.notices import silenced, warn
+from qa_audit.model.outcomes.building import Stages
 from qa_audit.model.outcomes.record import Record
 from qa_audit.model.parameters import Parameters
 from qa_audit.model.python_messages import python_api
 from qa_audit.publishing.differences import signed_files, stale_files, without_release
-from qa_audit.tasks.verdict import VERDICT
 from qa_audit.workspace.analysis import stored_results
 from qa_audit.workspace.config import Config, read_config
 from qa_audit.workspace.contents import RESULTS, Contents
 from qa_audit.workspace.paths import Workspace
 from qa_audit.workspace.projects import read_push_state
 from qa_audit.workspace.roster import Roster
-from qa_audit.workspace.selection import chosen_benchmarks
+from qa_audit.workspace.selection import chosen_of_any_task
 
 if TYPE_CHECKING:
     from qa_audit.steps.verify import VerifyResult
@@ -74,6 +76,9 @@ class BenchmarkStatus:
     annotators: tuple[RaterStatus, ...]
     # None until `fix` has been run.
     corrections: Tally | None = None
+    # These two are for a benchmark that is being built. Only questions have stages.
+    task: str | None = None
+    stages: Stages | None = None
 
 
 @dataclass(frozen=True)
@@ -115,13 +120,16 @@ def status(
     """
     space = Workspace.open(workspace)
     config = read_config(space)
-    names = chosen_benchmarks(config, benchmarks) if config.benchmarks or benchmarks else []
+    names = chosen_of_any_task(config, benchmarks) if config.benchmarks or benchmarks else []
     live_progress = None if offline else _progress_on_server(space, config, names)
     all_progress = live_progress or _progress(space, config, names, None)
     pages = {name: page_path(space, name) for name in current_team(config)}
     advice = advice_during_labelling(space, config, all_progress)
     advice = advice or advice_on_corrections(all_progress)
     advice = advice or _advice_to_clean(space, config, all_progress)
+    advice = advice or advice_to_build(all_progress)
+    if not advice and all(progress.draft for progress in all_progress):
+        advice = Advice(None, "The work is finished, and `build` has written all of it.")
     advice = advice or _advice_after_labelling(space, config, all_progress)
     return StatusResult(
         live=live_progress is not None,
@@ -170,22 +178,27 @@ def _benchmark_status(progress: BenchmarkProgress) -> BenchmarkStatus:
     raters = tuple(_rater_status(progress, name) for name in names)
     assigned = sum(rater.assigned for rater in raters)
     rated = sum(rater.rated for rater in raters)
+    has_stages = progress.state.task == QUESTIONS
     return BenchmarkStatus(
         name=progress.name,
         items=len(progress.items) or None,
         assigned=assigned,
         rated=rated,
-        finished=0 < rated == assigned and not progress.unrated_items,
+        finished=0 < rated == assigned
+        and not (progress.unrated_items or progress.later_work.ready),
         decided=len(progress.decisions),
         waiting=progress.undecided_count,
         annotators=raters,
         corrections=Tally.of(progress.cases) if progress.cases else None,
+        task=progress.state.task,
+        stages=progress.draft.stages if progress.draft and has_stages else None,
     )
 
 
 def _rater_status(progress: BenchmarkProgress, rater: str) -> RaterStatus:
-    ratings = [rating for rating in progress.ratings if rating.rater == rater]
-    items_left = len(progress.owed.get(rater, ()))
+    later_work = progress.later_work
+    ratings = [each for each in (*progress.ratings, *later_work.done) if each.rater == rater]
+    items_left = len(progress.owed.get(rater, ())) + later_work.owed[rater]
     times = [rating.seconds for rating in ratings if rating.seconds]
     # The median is used, because a tab that is left open overnight counts as time on one item.
     seconds_per_item = median(times) if times else None
@@ -195,7 +208,7 @@ def _rater_status(progress: BenchmarkProgress, rater: str) -> RaterStatus:
     elif seconds_per_item is not None:
         seconds_left = round(seconds_per_item * items_left, 1)
     skipped = unpulled = None
-    downloads = progress.downloads[VERDICT].get(rater)
+    downloads = progress.downloads[progress.task].get(rater)
     if downloads is not None:
         skipped = sum(download.changes.skipped for download in downloads)
         unpulled = sum(entry.status != SET_ASIDE for entry in unpulled_entries(downloads))
@@ -235,7 +248,7 @@ def _advice_after_labelling(
         return Advice("qa-audit score", "Every rating is in.")
     if not config.main_benchmarks:
         return Advice(
-            command_for_main_round(workspace, config, next(iter(config.benchmarks))),
+            command_for_main_round(workspace, config, config.audited[0]),
             "The pilot is finished. Revise the guidelines and their translations where the raters "
             "disagreed, and then draw the main sample.",
         )

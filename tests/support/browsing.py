@@ -5,6 +5,7 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from support import cli
+from support.labelling import PASSWORD
 
 expect.set_options(timeout=20_000)
 CONTRAST = Path(__file__).with_name("contrast.js").read_text("utf-8")
@@ -63,3 +64,12 @@ def scored():
     """Pull, and give the count of each label that has any."""
     cli("pull")
     return {label: n for label, n in cli("score", "--json").benchmark["counts"].items() if n}
+
+
+def sign_in(page, url, email):
+    """Sign in with a password, as on a server that has no personal links."""
+    page.goto(f"{url}/user/login/")
+    page.fill("[name=email]", email)
+    page.fill("[name=password]", PASSWORD)
+    page.keyboard.press("Enter")
+    page.wait_for_url(lambda address: "login" not in address)

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+from qa_audit.audit.building.setup import TaskFlags, view_for_task
 from qa_audit.audit.drawing.draw import check_recipe, draw_sample
 from qa_audit.audit.drawing.exclusion import Exclusion, exclusion_for
 from qa_audit.audit.drawing.recipes import DRAW_SETTINGS, PARALLEL_SETTINGS
@@ -21,6 +22,7 @@ from qa_audit.audit.item_view import check_view_spec, choose_view_spec
 from qa_audit.audit.media import media_reader, with_media_files
 from qa_audit.audit.parallel.draw import draw_parallel
 from qa_audit.audit.sources import Identity, open_source, stored_manifest
+from qa_audit.model.arguments import refuse_flags
 from qa_audit.model.errors import InputError
 from qa_audit.model.items import Manifest, Original, Sample
 from qa_audit.model.parameters import check_seed
@@ -45,6 +47,7 @@ class Draft:
     earlier_manifest: Manifest | None
     originals: tuple[Original, ...]
     ranking: Ranking | None = None
+    task_flags: TaskFlags = field(default_factory=TaskFlags)
 
 
 @dataclass(frozen=True)
@@ -59,11 +62,21 @@ class Drafter:
     # Returns a source's rows that meet --where, and how suspect each is. It gets the stored view.
     read_signal: Callable[[Recipe, Source, ViewSpec | None], tuple[Sequence[int], Signal]]
     allow_broken_media: bool = False
+    task_flags: TaskFlags = field(default_factory=TaskFlags)
 
     def draft(self, recipes: Mapping[str, Recipe]) -> list[Draft]:
         """Draw one benchmark, or all the benchmarks of a parallel set."""
         for name, recipe in recipes.items():
             check_recipe(name, recipe)
+            if task := self._task_flags_of(name).task:
+                flags = {
+                    "--original": recipe.original,
+                    "--parallel": recipe.parallel_set,
+                    "--suspects": recipe.suspects,
+                    "--answers": recipe.answers,
+                    "--keys": self.keys,
+                }
+                refuse_flags(task, flags)
         recipes = {name: with_stored_unit(self.workspace, name, r) for name, r in recipes.items()}
         manifests = {name: self._manifest_to_follow(name, r) for name, r in recipes.items()}
         name, recipe = next(iter(recipes.items()))
@@ -97,7 +110,7 @@ class Drafter:
     def _with_stored_suspects(self, name: str, recipe: Recipe) -> Recipe:
         """Keep the design of a sample in use, if its source is typed again without --suspects."""
         stored = self.config.benchmarks.get(name)
-        if recipe.suspects or not (stored and self.workspace and is_in_use(self.workspace, name)):
+        if recipe.suspects or not (stored and self._is_in_use(name)):
             return recipe
         return replace(recipe, suspects=stored.recipe.suspects)
 
@@ -130,6 +143,14 @@ class Drafter:
     ) -> Draft:
         earlier = stored_manifest(self.workspace, sample.manifest.name)
         sample = self._with_media(recipe, sample)
+        name = sample.manifest.name
+        task_flags = self._task_flags_of(name)
+        if task_flags.task:
+            stored = self.config.benchmarks.get(name)
+            stored_view = stored.view if stored and stored.task else None
+            view = view_for_task(sample, task_flags, stored_view, is_in_use=self._is_in_use(name))
+            check_view_spec(view, sample)
+            return Draft(recipe, sample, view, earlier, (), task_flags=task_flags)
         configured = self._configured_view(recipe, sample, earlier)
         view = choose_view_spec(sample, source, configured)
         rows = sample.shown_rows
@@ -149,6 +170,13 @@ class Drafter:
         view = with_hidden_columns(view, rows, hidden)
         return Draft(recipe, sample, view, earlier, originals, ranking)
 
+    def _is_in_use(self, name: str) -> bool:
+        return bool(self.workspace and is_in_use(self.workspace, name))
+
+    def _task_flags_of(self, name: str) -> TaskFlags:
+        stored = self.config.benchmarks.get(name)
+        return self.task_flags.settled(name, stored, is_in_use=self._is_in_use(name))
+
     def _with_media(self, recipe: Recipe, sample: Sample) -> Sample:
         name = sample.manifest.name
         stored = None
@@ -158,7 +186,7 @@ class Drafter:
             sample,
             media_reader(recipe, self.root),
             stored,
-            is_in_use=bool(self.workspace and is_in_use(self.workspace, name)),
+            is_in_use=self._is_in_use(name),
             allow_broken=self.allow_broken_media,
         )
 

@@ -91,7 +91,7 @@ def warn_of_overlap(workspace: Workspace, config: Config, drawn: Sample) -> None
     """Warn if a sample shares far more items with a rated one than chance would give."""
     name = drawn.manifest.name
     settings = config.benchmarks[name]
-    if drawn.manifest.seed is None or settings.pilot or settings.view is None:
+    if drawn.manifest.seed is None or settings.pilot or settings.task or settings.view is None:
         return
     contents = _contents(drawn, settings.view)
     for other, other_settings in config.benchmarks.items():

@@ -6,7 +6,8 @@ from qa_audit.audit.drawing.drafts import Draft
 from qa_audit.audit.drawing.redraw import source_has_changed
 from qa_audit.model.errors import count
 from qa_audit.model.notices import warn
-from qa_audit.workspace.editing import record_benchmark
+from qa_audit.workspace.editing import record_benchmark, record_task
+from qa_audit.workspace.guidelines import add_missing_page
 from qa_audit.workspace.media import write_files_by_path
 from qa_audit.workspace.paths import Workspace
 from qa_audit.workspace.projects import is_in_use
@@ -40,6 +41,10 @@ def store_draft(workspace: Workspace, draft: Draft, change: str) -> str:
     elif draft.earlier_manifest != replace(manifest, encoding=None):
         change = "updated" if write_sample(workspace, draft.sample) else "unchanged"
     record_benchmark(workspace, name, draft.recipe, draft.view)
+    if task := draft.task_flags.task:
+        flags = draft.task_flags
+        record_task(workspace, name, task=task, tags=flags.tags, wrong_options=flags.wrong_options)
+        add_missing_page(workspace, task)
     if change == "replaced":
         warn(f"{name}: replaced the earlier sample, which was neither pushed nor rated.")
     return change

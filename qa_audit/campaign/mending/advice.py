@@ -14,6 +14,8 @@ def advice_on_corrections(benchmarks: Sequence[BenchmarkProgress]) -> Advice | N
     waiting = None
     for benchmark in benchmarks:
         settings = benchmark.config.benchmarks[benchmark.name]
+        if settings.task:
+            continue
         state = benchmark.state
         on_server = state.is_mended_on_a_server
         in_workbooks = not on_server and bool(state.other_workbooks or state.in_workbooks)

@@ -19,7 +19,7 @@ from qa_audit.model.words import known_name
 from qa_audit.readers.tables.workbook import is_workbook, sheets
 from qa_audit.tasks.base import AnnotationTask
 from qa_audit.tasks.mending import CORRECTION
-from qa_audit.tasks.registry import TASKS
+from qa_audit.tasks.registry import tasks_of
 from qa_audit.views.editing.form import Form
 from qa_audit.views.editing.values import is_same_text
 from qa_audit.workspace.config import Config
@@ -92,7 +92,7 @@ class ReturnedAnswers:
         groups: dict[tuple[str, AnnotationTask], list[ReturnedRow]] = {}
         for row in rows:
             name = names.get(row.cells["benchmark"], row.cells["benchmark"])
-            tasks = [task for task in TASKS if task.name == row.cells[TASK_COLUMN]]
+            tasks = [task for task in tasks_of(None) if task.name == row.cells[TASK_COLUMN]]
             if name not in config.benchmarks or not (tasks and tasks[0].follows_ratings):
                 raise InputError(
                     "This row is not from a workbook of this workspace.",

@@ -10,7 +10,8 @@ from pathlib import Path
 from qa_audit.audit.item_view import usable_view_spec
 from qa_audit.campaign.gold import known_label, read_known_rows, read_rows
 from qa_audit.campaign.language_teams import one_language
-from qa_audit.campaign.options import PushOptions, as_share
+from qa_audit.campaign.options import PushOptions
+from qa_audit.model.arguments import as_share
 from qa_audit.model.errors import InputError, count, listing
 from qa_audit.model.fields import as_text
 from qa_audit.model.items import Fields, Item, PracticeItem, Sample, digest, with_unix_line_ends

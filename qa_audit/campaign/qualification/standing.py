@@ -58,7 +58,7 @@ class Qualification:
         self.benchmark = benchmark
         self._config = config
         language = config.language_of(benchmark)
-        names = [n for n in config.benchmarks if same_language(config.language_of(n), language)]
+        names = [n for n in config.audited if same_language(config.language_of(n), language)]
         self._states = {
             name: state
             for name in names

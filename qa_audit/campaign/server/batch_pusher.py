@@ -1,6 +1,6 @@
 """Pushing one benchmark to a server: a project for each annotator, with their items."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from qa_audit.campaign.batch import Batch
@@ -15,11 +15,13 @@ from qa_audit.campaign.server.download import (
 )
 from qa_audit.campaign.server.history import PushHistory
 from qa_audit.campaign.server.upload import ProjectUploader
-from qa_audit.labelstudio.media import check_can_be_embedded
-from qa_audit.labelstudio.tasks import SyncResult, TaskData, is_touched, item_of, task_data
+from qa_audit.labelstudio.client import Project
+from qa_audit.labelstudio.embedded_media import check_can_be_embedded
+from qa_audit.labelstudio.tasks import SyncResult, is_touched, item_of, task_data
 from qa_audit.model.errors import count, listing
-from qa_audit.model.log import items_by_rater
+from qa_audit.model.log import Entry, items_by_rater
 from qa_audit.model.notices import note, progress, warn
+from qa_audit.tasks.base import AnnotationTask
 from qa_audit.tasks.verdict import VERDICT
 from qa_audit.views.html import item_html
 from qa_audit.workspace.config import Config
@@ -38,11 +40,37 @@ class PushedProject:
     added: int
     # The benchmark's name as annotators see it.
     shown_as: str
+    task: str = VERDICT.name
+
+    @classmethod
+    def of(
+        cls,
+        uploader: ProjectUploader,
+        batch: Batch,
+        rater: str,
+        project: Project,
+        result: SyncResult,
+        task: str,
+    ) -> "PushedProject":
+        return cls(
+            benchmark=batch.name,
+            annotator=uploader.server.roster.email_of(rater),
+            rater=rater,
+            project_id=project.id,
+            url=uploader.server.client.labelling_url(project.id),
+            tasks=result.tasks,
+            added=result.added,
+            shown_as=uploader.shown_name(batch),
+            task=task,
+        )
 
 
 class BatchPusher:
     def __init__(self, server: ServerSession, config: Config, history: PushHistory) -> None:
-        self.uploader = ProjectUploader(server, config, VERDICT, history)
+        self._uploaders: dict[AnnotationTask, ProjectUploader] = {}
+        self._history = history
+        # For each pushed benchmark: the answers on the server that nobody has pulled.
+        self.unpulled: dict[str, list[Entry]] = {}
         # Everyone who has rated an item of the pushed benchmarks, whether it was pulled or not.
         self.people_with_labels: set[str] = set()
         self._server = server
@@ -52,7 +80,10 @@ class BatchPusher:
         """Share out one benchmark's items, and upload each annotator's project."""
         progress(f"Pushing {batch.name}")
         server = self._server
-        state = batch.state
+        state, task = batch.state, batch.task
+        if task not in self._uploaders:
+            self._uploaders[task] = ProjectUploader(server, self._config, task, self._history)
+        uploader = self._uploaders[task]
         html = {item: item_html(view, batch.words) for item, view in batch.views.items()}
         if not server.has_guard:
             for item in html:
@@ -65,21 +96,20 @@ class BatchPusher:
             held_back = set() if server.has_guard else qualification.held_back()
         online_raters = [r for r in online_raters if r not in held_back or r in state.raters]
         state.raters = list(dict.fromkeys([*state.raters, *online_raters]))
-        log = read_log(server.workspace, batch.name, VERDICT.log_file)
+        log = read_log(server.workspace, batch.name, task.log_file)
         downloads = {
-            rater: server.download(
-                VERDICT, batch.name, rater, state=state, items=batch.views, log=log
-            )
+            rater: server.download(task, batch.name, rater, state=state, items=batch.views, log=log)
             for rater in state.raters
         }
         # Labels that nobody has pulled yet are finished work too.
         unpulled = [entry for rater in downloads for entry in unpulled_entries(downloads[rater])]
+        self.unpulled[batch.name] = unpulled
         rated = items_by_rater(log + unpulled)
         self.people_with_labels.update(rated)
         begun = {rater: _begun_items(downloads[rater]) for rater in downloads}
         batch.share_out(server.workspace, self._config, rated, begun)
-        self.uploader.record_push(batch, state.assigned)
-        self.uploader.update_titles(batch)
+        uploader.record_push(batch, state.assigned)
+        uploader.update_titles(batch)
         self._report_missing_workbooks(batch)
         projects = []
         for rater in online_raters:
@@ -87,40 +117,35 @@ class BatchPusher:
                 rated_items = rated.get(rater, set())
                 queue = [] if rater in held_back else state.assigned[rater]
                 wanted = [
-                    task_data(item, html[item], number, len(queue), batch.words)
+                    batch.task_data.get(item, {})
+                    | task_data(item, html[item], number, len(queue), batch.words)
                     for number, item in enumerate(queue, 1)
                 ]
-                projects.append(self._upload(batch, rater, downloads[rater], wanted, rated_items))
+                project, result = uploader.upload(
+                    batch, rater, downloads[rater], wanted, rated_items
+                )
+                _report_changed_views(f"{batch.name}, {rater}", result)
+                projects.append(
+                    PushedProject.of(uploader, batch, rater, project, result, task.name)
+                )
             else:
                 note(f"{batch.name}, {rater}: no item is left to give, so there is no project.")
         return projects
 
-    def _upload(
-        self,
-        batch: Batch,
-        rater: str,
-        downloads: Sequence[DownloadedProject],
-        wanted: Sequence[TaskData],
-        rated_items: Collection[str],
-    ) -> PushedProject:
-        project, result = self.uploader.upload(batch, rater, downloads, wanted, rated_items)
-        _report_changed_views(f"{batch.name}, {rater}", result)
-        return PushedProject(
-            benchmark=batch.name,
-            annotator=self._server.roster.email_of(rater),
-            rater=rater,
-            project_id=project.id,
-            url=self._server.client.labelling_url(project.id),
-            tasks=result.tasks,
-            added=result.added,
-            shown_as=self.uploader.shown_name(batch),
-        )
+    def remove_duplicates(self) -> None:
+        for uploader in self._uploaders.values():
+            uploader.remove_duplicates()
 
     def _report_missing_workbooks(self, batch: Batch) -> None:
         state = batch.state
         for rater in self._config.team_of(batch.name):
             new_items = set(state.assigned[rater]) - set(state.in_workbooks.get(rater, ()))
-            if new_items and not self._server.roster.knows(rater):
+            if new_items and batch.state.task and not self._server.roster.knows(rater):
+                warn(
+                    f"{batch.name}: {rater} has items but no email, and this task has no "
+                    f"workbooks. Run `qa-audit push --annotator {rater}=EMAIL`."
+                )
+            elif new_items and not self._server.roster.knows(rater):
                 note(
                     f"{batch.name}: {rater} has new items and no email. Run `qa-audit push "
                     "--sheets` to write them to a workbook."

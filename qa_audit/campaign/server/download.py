@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 
 from qa_audit.campaign.server.connection import connection_for
 from qa_audit.labelstudio.access import granted_projects
@@ -79,8 +79,13 @@ class ServerSession:
                 fix=RESTORE,
             )
         # Labels are checked against the scale that the annotators were given.
-        parse_answer = partial(task.parse_answer, scale=Scale(tuple(state.labels)))
-        rules = AnswerRules(person, items, parse_answer, self._name_of_user)
+        scale = Scale(tuple(state.labels))
+        rules = AnswerRules(
+            person,
+            items,
+            lambda result, data: task.parse_answer(result, scale, data),
+            self._name_of_user,
+        )
         projects = self.identity(task, benchmark, person).matching_projects(
             self.projects_at_start, task.known_projects(state, person)
         )

@@ -14,8 +14,7 @@ from qa_audit.model.log import KEPT, Entry, current_ratings
 from qa_audit.model.words import Words
 from qa_audit.tasks.base import AnnotationTask
 from qa_audit.tasks.practice import PRACTICE
-from qa_audit.tasks.registry import TASKS
-from qa_audit.tasks.verdict import VERDICT
+from qa_audit.tasks.registry import tasks_of
 from qa_audit.workspace.config import Config
 from qa_audit.workspace.projects import PushState, read_push_state
 from qa_audit.workspace.ratings_log import read_log
@@ -38,11 +37,12 @@ def team_grants(
             yield person, grant
     for name, state in states.items():
         words = read_words(workspace, config.language_of(name), config.scale)
-        for task in TASKS:
+        first_task, *other_tasks = tasks_of(state.task)
+        for task in other_tasks:
             if task.follows_ratings:
                 yield from _grants(server, config, task, name, state, words, projects)
         held_back = guards[name].held_back() if name in guards else set()
-        for person, grant in _grants(server, config, VERDICT, name, state, words, projects):
+        for person, grant in _grants(server, config, first_task, name, state, words, projects):
             if person not in held_back:
                 yield person, grant
             elif practice := practice_projects.get((guards[name].benchmark, person)):

@@ -16,7 +16,7 @@ from qa_audit.model.errors import InputError, Suggestion
 from qa_audit.model.items import digest
 from qa_audit.model.notices import warn
 from qa_audit.tasks.base import AnnotationTask
-from qa_audit.tasks.registry import TASKS
+from qa_audit.tasks.registry import tasks_of
 from qa_audit.views.html import item_html
 from qa_audit.workspace.config import Config
 from qa_audit.workspace.pushes import RecordedPush, read_pushes, write_pushes
@@ -107,7 +107,7 @@ class PushHistory:
                 "accounts": {name: self._server.roster.fingerprints_of(name) for name in team},
                 "design": asdict(config.design_of(batch.name)),
                 "blind": config.blind,
-                "form": task.label_config(config.scale, "", batch.words),
+                "form": task.label_config(config.scale_of(batch.name), "", batch.words),
                 "words": batch.words.phrases,
                 "gold": {item.item_id: item.label for item in batch.gold},
                 "guidelines": batch.guidelines,
@@ -119,7 +119,7 @@ class PushHistory:
 
     def _stamp_projects(self, batch: Batch, stamp: str) -> None:
         server = self._server
-        for task in TASKS:
+        for task in tasks_of(batch.state.task):
             for person in task.people_on_server(batch.state):
                 identity = server.identity(task, batch.name, person)
                 known = task.known_projects(batch.state, person)

@@ -15,7 +15,7 @@ from qa_audit.labelstudio.client import Project
 from qa_audit.model.errors import listing
 from qa_audit.model.notices import note, warn
 from qa_audit.model.words import ENGLISH, Words
-from qa_audit.tasks.registry import TASKS
+from qa_audit.tasks.registry import tasks_of
 from qa_audit.workspace.config import Config
 from qa_audit.workspace.paths import Workspace, path_named_after
 from qa_audit.workspace.records import read_record, write_record
@@ -116,7 +116,10 @@ def _write_pages(
 def _words_of(workspace: Workspace, config: Config, person: str) -> Words:
     """Return the words of the first language that a person works in."""
     for name in config.benchmarks:
-        if any(person in task.current_people(config, name) for task in TASKS):
+        if any(
+            person in task.current_people(config, name)
+            for task in tasks_of(config.benchmarks[name].task)
+        ):
             return read_words(workspace, config.language_of(name), config.scale)
     return ENGLISH
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from qa_audit.campaign.batch import Batch
-from qa_audit.campaign.server.download import DownloadedProject
+from qa_audit.campaign.server.download import DownloadedProject, ServerSession
 from qa_audit.campaign.server.upload import ProjectUploader, tasks_of_items
 from qa_audit.labelstudio.tasks import TaskData, item_of, remove_spare_tasks, task_data
 from qa_audit.model.words import Words
@@ -39,21 +39,28 @@ def send_queue(
     uploader.record_push(batch, list(work))
     # Those who had the task earlier lose the items that they have not begun.
     for earlier_person, projects in downloads.items():
-        for download in projects if earlier_person != person else ():
-            ours = tasks_of_items(download.server_tasks, batch)
-            remove_spare_tasks(server.client, download.project.id, download.server_tasks, ours)
+        if earlier_person != person:
+            withdraw_unbegun_work(server, batch, projects)
     if not work and not downloads[person]:
         return SentQueue()
     task.people_on_server(batch.state)[:] = downloads
     write_push_state(server.workspace, batch.name, batch.state)
-    queue = _queue(downloads[person], work, answered, batch.words)
+    queue = queue_of(downloads[person], work, answered, batch.words)
     project, result = uploader.upload(
         batch, person, downloads[person], queue, label_config=label_config
     )
     return SentQueue(result.added, project.id, server.client.labelling_url(project.id))
 
 
-def _queue(
+def withdraw_unbegun_work(
+    server: ServerSession, batch: Batch, downloads: Sequence[DownloadedProject]
+) -> None:
+    for download in downloads:
+        ours = tasks_of_items(download.server_tasks, batch)
+        remove_spare_tasks(server.client, download.project.id, download.server_tasks, ours)
+
+
+def queue_of(
     downloads: Sequence[DownloadedProject],
     work: Mapping[str, TaskData],
     answered: Collection[str],

@@ -8,6 +8,7 @@ from qa_audit.campaign.blinding import shown_name
 from qa_audit.campaign.server.download import DownloadedProject, ServerSession
 from qa_audit.campaign.server.history import PushHistory
 from qa_audit.labelstudio.client import Project, ServerTask
+from qa_audit.labelstudio.embedded_media import sound_count, with_media_embedded, with_players
 from qa_audit.labelstudio.label_config import guidelines_html
 from qa_audit.labelstudio.media import MediaUploader
 from qa_audit.labelstudio.projects import (
@@ -21,8 +22,8 @@ from qa_audit.labelstudio.tasks import SyncResult, TaskData, item_of, remove_spa
 from qa_audit.model.corrections import item_id_in
 from qa_audit.model.notices import warn
 from qa_audit.tasks.base import AnnotationTask
-from qa_audit.tasks.registry import TASKS
-from qa_audit.views.html import item_css
+from qa_audit.tasks.registry import tasks_of
+from qa_audit.views.html import item_css, item_html
 from qa_audit.workspace.config import Config
 from qa_audit.workspace.projects import ProjectRecord, write_push_state
 from qa_audit.workspace.ratings_log import append_log
@@ -77,13 +78,20 @@ class ProjectUploader:
         # Changing a task would hide that a restore lost its answer, so that is logged first.
         lost = [entry for download in downloads for entry in download.changes.lost]
         append_log(self.server.workspace, batch.name, lost, self._task.log_file)
+        label_config = label_config or self._task.label_config(
+            self._config.scale_of(batch.name), item_css(), batch.words
+        )
         if self.server.has_guard:
             wanted = [self._with_links(data) for data in wanted]
+        else:
+            htmls = [*map(item_html, batch.views.values()), *(d.get("html", "") for d in wanted)]
+            player_count = max(map(sound_count, htmls), default=0)
+            wanted = [with_media_embedded(data, player_count, batch.words) for data in wanted]
+            label_config = with_players(label_config, player_count, batch.words)
         identity = self.server.identity(self._task, batch.name, person)
         appearance = Appearance(
             shown_name=self.shown_name(batch),
-            label_config=label_config
-            or self._task.label_config(self._config.scale, item_css(), batch.words),
+            label_config=label_config,
             instructions=guidelines_html(
                 self._task.guidelines_preface(batch.words) + batch.guidelines
             ),
@@ -137,7 +145,7 @@ class ProjectUploader:
         """
         names = batch.state.names
         our_names = [*names, *map(self.server.roster.alias, names)]
-        for task in TASKS:
+        for task in tasks_of(batch.state.task):
             for person in task.people_on_server(batch.state):
                 identity = self.server.identity(task, batch.name, person)
                 title = identity.title(self.shown_name(batch))

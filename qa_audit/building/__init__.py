@@ -1,0 +1,1 @@
+"""Scoring a benchmark that speakers are building, and writing it when it is finished."""

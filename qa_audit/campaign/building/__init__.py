@@ -1,0 +1,1 @@
+"""Handing out the work on a benchmark that is being built."""

@@ -117,7 +117,7 @@ def show_task_results(results: TaskResults) -> None:
         if benchmark.answerable_share.value is not None:
             tried = benchmark.stages.answerable + benchmark.stages.unanswerable
             share = PERCENT.estimate(benchmark.answerable_share)
-            say(f"Answerable, in % of the {count(tried, 'question')} that were tried: {share}")
+            say(f"Answerable, in % of {count(tried, 'question')} that somebody tried: {share}")
 
 
 def _show_agreement(agreement: SpanAgreement) -> None:

@@ -63,7 +63,15 @@ def with_players(label_config: str, player_count: int, words: Words) -> str:
     for number in range(1, player_count + 1):
         view = Element("View", className=f"qa-player-{number}")
         SubElement(view, "Header", value=literal_text(_caption(number, words)), size="5")
-        SubElement(view, "Audio", name=f"sound_{number}", value=f"$sound_{number}", height="50")
+        # The decoder that draws a waveform cannot load a `data:` address.
+        SubElement(
+            view,
+            "Audio",
+            name=f"sound_{number}",
+            value=f"$sound_{number}",
+            height="50",
+            decoder="none",
+        )
         item.append(view)
         style.text += (
             f".qa-item:not(:has(.qa-sound-{number})) .qa-player-{number} {{ display: none; }}"

@@ -18,9 +18,11 @@ from qa_audit.workspace.projects import ProjectRecord, PushState
 
 # Okabe and Ito's colours, which people who are colour-blind can tell apart.
 _COLOURS = ("#e69f00", "#56b4e9", "#009e73", "#cc79a7", "#f0e442", "#d55e00", "#0072b2", "#999999")
+# Label Studio's own page enables Submit only after a text has been added with its button.
 _CSS = """
 .qa-marking .lsf-htx-richtext { unicode-bidi: plaintext; font-size: 19px; line-height: 2; white-space: pre-wrap; }
 .qa-screen:has(.qa-boxes) .qa-panel { flex-basis: 40%; min-width: 0; }
+.lsf-editor:has([data-testid="bottombar-submit-button"]) .qa-boxes [data-testid="textarea-submit-section"] { display: flex !important; }
 """  # noqa: E501
 
 

@@ -124,21 +124,48 @@ SELECT = """([words]) => {
 }"""  # noqa: E501
 
 
+def open_on_another_server(server, page, project):
+    email = project["annotator"]
+    server.person(email)
+    page.context.clear_cookies()
+    sign_in(page, server.url, email)
+    page.goto(project["url"])
+    expect(page.locator(".qa-guidelines")).to_be_visible()
+    page.keyboard.press("Escape")
+
+
+def submit_on_another_server(page):
+    with page.expect_response(lambda response: "/annotations" in response.url):
+        page.get_by_test_id("bottombar-submit-button").click()
+
+
+def test_label_studios_own_controls_take_a_question_and_its_answer(unguarded, page):
+    sample_texts("questions", [{"text": AWKWARD}])
+    (project,) = cli("push", *PEOPLE, "--json").json["projects"]
+    open_on_another_server(unguarded, page, project)
+    page.get_by_placeholder("Your question").fill("Which company?")
+    page.locator(".qa-boxes").get_by_role("button", name="Add").click()
+    submit_on_another_server(page)
+    open_on_another_server(unguarded, page, cli("push", "--json").json["projects"][-1])
+    page.evaluate(SELECT, ["Nokia"])
+    submit_on_another_server(page)
+    cli("pull")
+    (question,) = draft().questions
+    assert (question.text, question.answer) == ("Which company?", span(AWKWARD, "Nokia", "answer"))
+
+
 def test_label_studios_own_control_gives_the_same_offsets(unguarded, page):
     sample_texts("spans", [{"text": AWKWARD}])
-    unguarded.person("a@example.org")
     (project,) = cli("push", *PEOPLE[:2], "--json").json["projects"]
-    sign_in(page, unguarded.url, "a@example.org")
-    page.goto(project["url"])
-    expect(page.get_by_text("How to mark names")).to_be_visible()
-    page.keyboard.press("Escape")
+    open_on_another_server(unguarded, page, project)
     for number, (words, tag) in enumerate(NAMES, 1):
         page.locator(".qa-marking .lsf-label", has_text=tag).click()
         page.evaluate(SELECT, [words])
         expect(page.locator(".qa-marking .htx-highlight")).to_have_count(number)
-        page.keyboard.press("Escape")
-    with page.expect_response(lambda response: "/annotations" in response.url):
-        page.get_by_test_id("bottombar-submit-button").click()
+        # The new span stays selected, and a click on a tag would change it.
+        page.wait_for_timeout(300)
+        press(page, "u")
+    submit_on_another_server(page)
     assert pulled_spans() == [span(AWKWARD, *name) for name in NAMES]
 
 

@@ -119,15 +119,16 @@ def _offsets(region: Mapping[str, Any], text: str) -> tuple[int, int]:
     JavaScript counts UTF-16 units, so a tool may count an emoji twice. The text that is stored
     with the region proves which count it used.
     """
-    start, end = region.get("start"), region.get("end")
-    if type(start) is not int or type(end) is not int or not 0 <= start < end:
+    digits = [str(region.get(key)).removesuffix(".0") for key in ("start", "end")]
+    if not all(each.isdecimal() and len(each) < 10 for each in digits):
         raise FaultyAnswerError(Fault.OFFSETS)
+    start, end = map(int, digits)
     marked = region.get("text")
     units = text.encode("utf-16-le", "surrogatepass")
     first, last = (len(units[: 2 * n].decode("utf-16-le", "surrogatepass")) for n in (start, end))
     for offsets, length in (((start, end), len(text)), ((first, last), len(units) // 2)):
         covered = text[offsets[0] : offsets[1]]
-        if end <= length and (marked is None or _bare(str(marked)) == _bare(covered)):
+        if start < end <= length and (marked is None or _bare(str(marked)) == _bare(covered)):
             return offsets
     raise FaultyAnswerError(Fault.OFFSETS)
 

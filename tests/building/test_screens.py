@@ -147,6 +147,7 @@ def test_label_studios_own_controls_take_a_question_and_its_answer(unguarded, pa
     page.locator(".qa-boxes").get_by_role("button", name="Add").click()
     submit_on_another_server(page)
     open_on_another_server(unguarded, page, cli("push", "--json").json["projects"][-1])
+    expect(page.locator(".qa-marking .lsf-htx-richtext")).to_contain_text("Nokia")
     page.evaluate(SELECT, ["Nokia"])
     submit_on_another_server(page)
     cli("pull")

@@ -254,3 +254,9 @@ def test_tokens_keep_marks_and_emoji_whole():
     text = "Ọ̀yọ́, 👩🏾‍🔬 3.5 l'eau 東京 हिन्दी"
     tokens = [text[start:end] for start, end in tokenise(text)]
     assert tokens == ["Ọ̀yọ́", ",", "👩🏾‍🔬", "3.5", "l'eau", "東", "京", "हिन्दी"]
+
+
+def test_an_annotation_with_no_author_is_not_a_third_annotator():
+    content = tasks([1, 2])
+    content[0]["annotations"][0]["completed_by"] = None
+    score(export(content), code=2).refused("task 0", "who made it")

@@ -22,7 +22,7 @@ _BOOKKEEPING = {"id", "annotator", "annotation_id", "created_at", "updated_at", 
 class _Annotation:
     task: str
     data: dict[str, Any]
-    rater: str
+    rater: str | None
     regions: list[dict[str, Any]]
     saved_at: str
 
@@ -47,6 +47,12 @@ def read_export(file: TextFile, tags: Sequence[str], text_key: str | None) -> li
     texts = {}
     for annotation in annotations:
         place = f"{file.path}, task {annotation.task}"
+        if annotation.rater is None:
+            raise InputError(
+                "An annotation does not say who made it.",
+                place=place,
+                fix="Give its `completed_by` the annotator's number or address.",
+            )
         text = annotation.data.get(text_key)
         if not isinstance(text, str):
             raise InputError(
@@ -110,10 +116,13 @@ def _rows(file: TextFile) -> list[dict[str, Any]]:
         ) from error
 
 
-def _rater(user: Any) -> str:
+def _rater(user: Any) -> str | None:
     if isinstance(user, dict):
         user = user.get("email") or user.get("id")
-    return str(user).lower() if "@" in str(user) else f"user-{user}".removesuffix(".0")
+    name = str(user).strip().lower().removesuffix(".0")
+    if name in ("", "none", "nan", "inf", "n/a"):
+        return None
+    return name if "@" in name else f"user-{name}"
 
 
 def _text_key(annotations: Sequence[_Annotation], file: TextFile) -> str:

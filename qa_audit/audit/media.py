@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from qa_audit.audit.sources import is_dataset, source_files
-from qa_audit.model.errors import InputError, Suggestion, count, listing
+from qa_audit.model.errors import InputError, Suggestion, command_line, count, listing
 from qa_audit.model.items import Fields, Sample
 from qa_audit.model.media.files import FORMAT_NAMES, MediaFile
 from qa_audit.model.notices import progress, warn
@@ -16,6 +16,7 @@ from qa_audit.readers.media import (
     Reading,
     columns_of_addresses,
     columns_of_paths,
+    references_of,
 )
 from qa_audit.workspace.config import Recipe
 from qa_audit.workspace.paths import path_from_workspace
@@ -35,6 +36,9 @@ def media_reader(recipe: Recipe, root: Path) -> MediaReader:
     location = recipe.source or ""
     if location.startswith(HUB_PREFIX):
         return MediaReader(tuple(folders))
+    if location.startswith("sources/"):
+        # A DataFrame has no folder of its own.
+        folders.append(root)
     if (root / location).is_dir():
         folders.append(root / location)
     if not is_dataset(recipe, root):
@@ -59,7 +63,7 @@ def with_media_files(
     earlier_files = stored.media_files if stored and is_in_use else {}
     columns = reader.media_columns(rows)
     if not columns and not earlier_files:
-        _warn_of_media_out_of_reach(name, rows)
+        warn_of_media_out_of_reach(name, rows)
         return sample
     progress(f"Checking the pictures and sounds of {name}")
     known_items = {item.item_id for item in stored.items} if stored else set()
@@ -85,7 +89,36 @@ def with_media_files(
             f"{name}: these files have changed or are gone: {listing(changed, 5)}. The sample "
             "keeps the ones that were drawn, since people may have judged them."
         )
+    if is_in_use and stored:
+        _warn_of_late_files(stored, {path for path, file in files.items() if file} - kept.keys())
     return replace(sample, media_files=files | kept)
+
+
+def _warn_of_late_files(stored: Sample, new_paths: set[str]) -> None:
+    late = sum(
+        any(
+            r.path in new_paths
+            for column in item.fields
+            for r in references_of(item.fields, column)
+        )
+        for item in stored.items
+    )
+    if late:
+        warn(
+            f"{stored.manifest.name}: {count(late, 'item')} went to annotators without the picture "
+            "or the sound that is there now. Labels that were given so still count. To have them "
+            "judged again, sample under another --name."
+        )
+
+
+def changed_files(sample: Sample, reader: MediaReader) -> list[str]:
+    """Return the sample's paths that lead to other content than was drawn. A lost file is not."""
+    located = ((path, reader.locate(path)) for path in sample.media_files)
+    return [
+        path
+        for path, file in located
+        if file and (drawn := sample.media_files[path]) and file.read_bytes() != drawn.content
+    ]
 
 
 def _broken_media_error(name: str, faults: Sequence[tuple[int, str, Reading]]) -> InputError:
@@ -109,12 +142,14 @@ def _broken_media_error(name: str, faults: Sequence[tuple[int, str, Reading]]) -
     )
 
 
-def _warn_of_media_out_of_reach(name: str, rows: Sequence[Fields]) -> None:
-    if columns := columns_of_paths(rows):
+def warn_of_media_out_of_reach(name: str, rows: Sequence[Fields]) -> None:
+    """Warn of columns that annotators would see as names, and not as pictures or sounds."""
+    if columns := columns_of_paths(rows, any_name=True):
+        command = command_line(["qa-audit", "sample", name, "--media-folder", "DIR"])
         warn(
             f"{name}: the column {listing(columns)} names pictures or sounds, but none of them is "
-            "beside the source, so annotators will see only the names. Sample again with "
-            "--media-folder, and name the folder where those paths start."
+            f"beside the source, so annotators will see only the names. Run `{command}` with the "
+            "folder where those paths start."
         )
     if columns := columns_of_addresses(rows):
         warn(

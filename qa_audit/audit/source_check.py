@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from qa_audit.audit.media import changed_files, media_reader
 from qa_audit.audit.parallel.original import original_recipe
 from qa_audit.audit.sampled_unit import with_sampled_unit
 from qa_audit.audit.source_copy import has_sampled_rows, is_sampled_content
 from qa_audit.audit.sources import files_have_changed, is_dataset, open_source, source_files
-from qa_audit.model.errors import InputError
+from qa_audit.model.errors import InputError, listing
 from qa_audit.model.items import Sample
 from qa_audit.model.notices import note, progress, silenced
 from qa_audit.workspace.config import Config, Recipe
@@ -47,6 +48,8 @@ def _change_of_source(recipe: Recipe, root: Path, sample: Sample) -> str | None:
             )
             if not is_sampled_content(sample.manifest.source, recipe, identity()):
                 return "other content"
+            if changed := changed_files(sample, media_reader(recipe, root)):
+                return f"other content in {listing(changed, 3)}"
             return None if has_sampled_rows(source, sample) else "other rows"
     except InputError as error:
         return f"an error: {error.cause}"

@@ -51,14 +51,23 @@ def files_for_copy(
     for path in sorted(paths):
         relative = PurePosixPath(path.strip().replace("\\", "/"))
         file = reader.locate(path)
-        if file is None or relative.is_absolute() or ".." in relative.parts:
+        source_folder = reader.folders[-1].resolve() if reader.folders else None
+        if (
+            file
+            and source_folder
+            and file.is_relative_to(source_folder)
+            and not relative.is_absolute()
+        ):
+            # The copy's folder is laid out like the source's, which other programs may rely on.
+            files[PurePosixPath(file.relative_to(source_folder).as_posix())] = file
+        elif file is None or relative.is_absolute() or ".." in relative.parts:
             left_behind.append(path)
         else:
             files[relative] = file
     if left_behind:
         warn(
-            f"The copy names {count(len(left_behind), 'file')} that it does not come with, since "
-            f"they are missing or their paths lead out of its folder: {listing(left_behind, 5)}."
+            f"Could not copy {count(len(left_behind), 'file')}, since they are missing from the "
+            f"source or their paths lead out of its folder: {listing(left_behind, 5)}."
         )
     return files
 

@@ -17,7 +17,8 @@ _MOST_BLOCKS = 12
 
 def print_item(view: ItemView) -> None:
     for block in view.blocks[:_MOST_BLOCKS]:
-        say(f"  {_one_line(block.title, _LONGEST_ENTRY)}", "bold")
+        if block.title:
+            say(f"  {_one_line(block.title, _LONGEST_ENTRY)}", "bold")
         for line in _block_lines(block):
             say(f"    {line}")
     if len(view.blocks) > _MOST_BLOCKS:

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from qa_audit.model.errors import InputError, shorten
-from qa_audit.model.fields import is_empty, parse_if_printed
+from qa_audit.model.fields import as_text, is_empty, parse_if_printed
 from qa_audit.model.items import Fields
 from qa_audit.model.media.files import LARGEST_FILE, MediaFile
 from qa_audit.model.media.references import Reference, references_in, with_references_replaced
@@ -16,7 +16,7 @@ MISSING = "missing-media"
 BROKEN = "broken-media"
 _MEDIA_COLUMN = re.compile(
     r"(^|[\W_])(image|img|picture|photo|figure|audio|sound|speech|wav|clip)s?(\d|[\W_]|$)"
-    r"|^file_name$",
+    r"|^(media|path|file|file_?name|file_?path)$",
     re.IGNORECASE,
 )
 
@@ -76,7 +76,7 @@ class MediaReader:
             subject = f"“{shorten(reference.path, 80)}”"
             path = self.locate(reference.path)
             if path is None:
-                fault = f"there is no file {subject} in the folder"
+                fault = f"there is no file {subject} in the source's folder or the media folder"
                 return Reading(reference, check=MISSING, fault=fault)
             size = path.stat().st_size
             content = path.read_bytes() if size <= LARGEST_FILE else b""
@@ -125,9 +125,15 @@ def references_of(fields: Fields, column: str) -> Iterator[Reference]:
     return references_in(parse_if_printed(fields.get(column)))
 
 
-def columns_of_paths(rows: Sequence[Fields]) -> list[str]:
+def columns_of_paths(rows: Sequence[Fields], *, any_name: bool = False) -> list[str]:
     """Return the columns that are named for media and mostly hold their paths, found or not."""
-    return [column for column in _mostly(rows, "path") if _MEDIA_COLUMN.search(column)]
+    return [
+        column
+        for column in _mostly(rows, "path")
+        if _MEDIA_COLUMN.search(column)
+        # A sentence may end with the name of a file too.
+        or (any_name and not any(" " in as_text(row.get(column)).strip() for row in rows))
+    ]
 
 
 def columns_of_addresses(rows: Sequence[Fields]) -> list[str]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from qa_audit.audit.load import Audit, stored_audit
-from qa_audit.audit.media import media_reader
+from qa_audit.audit.media import changed_files, media_reader
 from qa_audit.audit.results import signature_of
 from qa_audit.audit.source_copy import audited_from, choose_target, open_sampled_source, write_copy
 from qa_audit.audit.sources import default_name
@@ -23,7 +23,7 @@ from qa_audit.cleaning.remaining import describe_copy
 from qa_audit.cleaning.removals import choose_removals, labels_to_remove
 from qa_audit.model.arguments import as_tuple, check_choice
 from qa_audit.model.corrections import Stage, verified_corrections
-from qa_audit.model.errors import InputError, count
+from qa_audit.model.errors import InputError, count, listing
 from qa_audit.model.items import Item, Sample
 from qa_audit.model.notices import note, warn
 from qa_audit.model.outcomes.checks import CHECKS
@@ -40,6 +40,7 @@ from qa_audit.report.formats.spreadsheets import csv_table
 from qa_audit.report.tables.removed import Removal, removed_table
 from qa_audit.workspace.config import Config, read_config
 from qa_audit.workspace.copies import record_copy
+from qa_audit.workspace.media import MEDIA_FOLDER
 from qa_audit.workspace.patches import file_beside, patch_beside, read_patch, write_patch
 from qa_audit.workspace.paths import Workspace
 from qa_audit.workspace.projects import read_push_state
@@ -136,6 +137,12 @@ def clean(
     sample = _require_sample(audit, needs_ratings=not (check_names or verified))
     source = open_sampled_source(settings.recipe, space.root, sample)
     reader = media_reader(settings.recipe, space.root)
+    if changed := changed_files(sample, reader):
+        raise InputError(
+            f"These files are not the ones that were audited: {listing(changed, 5)}.",
+            place=source.place,
+            fix=f"Restore them from {MEDIA_FOLDER}/. The sample's media.json has their names.",
+        )
     media_columns = path_columns(source, reader, sample)
     target = choose_target(
         source,

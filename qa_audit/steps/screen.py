@@ -32,6 +32,7 @@ from qa_audit.model.view import KEY_STYLES, ViewSpec
 from qa_audit.rankings.suspects.request import SignalRequest
 from qa_audit.readers.benchmarks.source import Source
 from qa_audit.readers.frames import Frame, Tables, frames_as_files
+from qa_audit.readers.media import BROKEN, MISSING
 from qa_audit.readers.runs.run import RunOptions
 from qa_audit.workspace.check_summary import write_screening
 from qa_audit.workspace.config import Config, Recipe, read_config
@@ -332,4 +333,6 @@ def _with_accuracy(
     weights = suspects_weights(audit)
     weight_by_row = {item.row or 0: weights[item.item] for item in items} if weights else None
     accuracy = check_accuracy(checks_by_row, consensus_by_row, config.scale.labels, weight_by_row)
+    if MISSING in screening.not_run:
+        accuracy = tuple(each for each in accuracy if each.check not in (MISSING, BROKEN))
     return replace(result, audited=len(consensus_by_row), accuracy=accuracy)

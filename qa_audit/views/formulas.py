@@ -28,16 +28,20 @@ _ATTRIBUTES = {
 
 def typeset(text: str, plain_html: Callable[[str], str]) -> str | None:
     """Return the text as HTML, or None if it has no formula that can be typeset."""
+
+    def prose_html(start: int, end: int | None) -> str:
+        return plain_html(text[start:end].replace("\\$", "$"))
+
     pieces = []
     position = 0
     for match in _FORMULA.finditer(text):
         is_inline = match["inline"] or match["parentheses"]
         source = is_inline or match["block"] or match["brackets"] or match["environment"]
         if mathml := _mathml(source, "inline" if is_inline else "block"):
-            pieces += [plain_html(text[position : match.start()]), mathml]
+            pieces += [prose_html(position, match.start()), mathml]
             position = match.end()
     if pieces:
-        return "".join([*pieces, plain_html(text[position:])])
+        return "".join([*pieces, prose_html(position, None)])
     # An answer is often a formula alone, with no signs around it.
     is_bare_formula = _COMMAND.search(text) and not _WORD.search(text) and "$" not in text
     return _mathml(text, "inline") if is_bare_formula else None

@@ -149,3 +149,27 @@ def test_clean_keeps_the_bytes_in_a_parquet_file_beside_a_correction():
     rows = pq.read_table(cli("clean", "discs", "--json").json["path"]).to_pylist()
     assert [row["image"]["bytes"] for row in rows] == [PICTURES[0], *PICTURES[2:]]
     assert rows[0]["question"] == "How many?"
+
+
+def test_a_picture_that_was_swapped_after_the_audit_is_noticed():
+    cli("sample", files_beside(PICTURES), "--all")
+    rate("OK", "IC", "OK", "OK")
+    Path("discs/files/2.png").write_bytes(PICTURES[0])
+    cli("clean", "discs", code=2).refused("files/2.png", "not the ones that were audited")
+    assert "files/2.png" in cli("verify", "--sources", code=1).out
+
+
+def test_sounds_in_a_folder_that_was_not_named_are_warned_of_and_keep_their_place_in_a_copy():
+    files_beside([sound(0), sound(1)], "wav")
+    rows = [{"path": f"{n}.wav", **question(n)} for n in range(2)]
+    source = write_jsonl("discs/discs.jsonl", rows)
+    assert findings(source) == [(0, "missing-media"), (1, "missing-media")]
+    assert "see only the names" in cli("sample", source, "--all").err
+    assert "see only the names" in cli("push", "--sheets", "--annotator", "a").err
+    rate("OK", "OK")
+    assert (
+        "2 items went to annotators without"
+        in cli("sample", "discs", "--media-folder", "discs/files").err
+    )
+    cli("clean", "discs")
+    assert Path("cleaned/discs/files/1.wav").read_bytes() == sound(1)

@@ -119,6 +119,10 @@ def test_each_format_of_sound_is_known_and_decoded(file_format):
     file = MediaFile.of(content.getvalue())
     assert (file.ending, file.can_be_decoded()) == (file_format.lower(), True)
     assert not MediaFile(content.getvalue()[:30], file.ending).can_be_decoded()
+    if file_format in ("MP3", "FLAC"):
+        assert not MediaFile(
+            file.content[: len(file.content) * 2 // 3], file.ending
+        ).can_be_decoded()
 
 
 def test_pictures_can_be_the_options_and_several_can_share_a_cell():

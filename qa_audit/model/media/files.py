@@ -129,5 +129,6 @@ def _is_whole_sound(content: bytes) -> bool:
 
     with suppress(soundfile.SoundFileError), soundfile.SoundFile(io.BytesIO(content)) as sound:
         block_sizes = iter(lambda: len(sound.read(1 << 16, dtype="int16")), 0)
-        return sum(block_sizes) > 0
+        # The length that an MP3 file states may be an estimate.
+        return bool(sum(block_sizes) > 0.95 * sound.frames)
     return False

@@ -10,10 +10,10 @@ from qa_audit.building.formats import FORMATS, BuildFormat
 from qa_audit.building.splits import TEST, VALIDATION, Finished, paragraph_count
 from qa_audit.model.building.tokens import tokenise
 from qa_audit.model.errors import InputError, listing
+from qa_audit.model.notices import note
 from qa_audit.model.version import __version__
 from qa_audit.workspace.config import Config
 from qa_audit.workspace.paths import Workspace
-from qa_audit.workspace.projects import is_in_use
 from qa_audit.workspace.storage import write_bytes
 
 CARD = "README.md"
@@ -90,7 +90,6 @@ def write_folder(
         for name, settings in config.benchmarks.items()
         if (workspace.root / (settings.recipe.source or "")).resolve()
         in (folder, *(folder / file for file in existing))
-        and is_in_use(workspace, name)
     ]
     if changes and audits:
         raise InputError(
@@ -101,5 +100,7 @@ def write_folder(
     # The card is first, so that a folder that is half written is known to be ours.
     for name in sorted(files, key=lambda name: name != CARD):
         write_bytes(folder / name, files[name])
-    for name in set(existing) - files.keys():
+    if outdated := sorted(set(existing) - files.keys()):
+        note(f"Deleted {listing(outdated)} of the earlier build. To keep two, give --output.")
+    for name in outdated:
         (folder / name).unlink()

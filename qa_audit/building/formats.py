@@ -46,7 +46,7 @@ def _tagged_row(item: Finished) -> Fields:
         "text": text,
         "tokens": [" ".join(text[start:end].split()) for start, end in tokens],
         "ner_tags": bio_tags(tokens, item.spans),
-        "token_starts": [start for start, _ in tokens],
+        "spans": [{"start": s.start, "end": s.end, "tag": s.tag} for s in item.spans],
     }
 
 
@@ -140,7 +140,12 @@ def _list_of(name: str, dtype: str = "string") -> dict[str, Any]:
 
 _QUESTION_FEATURES = _texts("id", "title", "context", "question")
 _ANSWERS = {"name": "answers", "struct": [_list_of("text"), _list_of("answer_start", "int64")]}
-_TOKEN_FEATURES = [_list_of("tokens"), _list_of("ner_tags"), _list_of("token_starts", "int64")]
+_OFFSETS = [{"name": name, "dtype": "int64"} for name in ("start", "end")]
+_TOKEN_FEATURES = [
+    _list_of("tokens"),
+    _list_of("ner_tags"),
+    {"name": "spans", "list": [*_OFFSETS, *_texts("tag")]},
+]
 CONLL = "conll"
 SQUAD = "squad"
 MULTIPLE_CHOICE = "multiple-choice"

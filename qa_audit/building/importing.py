@@ -11,7 +11,7 @@ from qa_audit.model.building.spans import MarkedText, Span
 from qa_audit.model.errors import InputError, count, listing, shorten
 from qa_audit.model.items import digest
 from qa_audit.model.log import IMPORT_ORIGIN, RATED, Entry, current_ratings, time_after
-from qa_audit.model.notices import note
+from qa_audit.model.notices import warn
 from qa_audit.readers.spans.read import SpanOptions, read_spans
 from qa_audit.tasks.spans import MARKING
 from qa_audit.workspace.config import Config, read_config
@@ -124,7 +124,9 @@ def _matched(draft: DraftSet, items: Sequence[MarkedText]) -> list[MarkedText]:
             fix="Check that these are the right files.",
         )
     if len(matched) < len(items):
-        note(f"Left out {count(len(items) - len(matched), 'text')} that the sample does not have.")
+        lacking = [copies[0].text for key, copies in in_files.items() if key not in sampled]
+        example = f", such as “{shorten(lacking[0])}”" if lacking else ""
+        warn(f"Left out {count(len(items) - len(matched), 'text')} that the sample lacks{example}.")
     return sorted(matched, key=lambda item: item.key)
 
 

@@ -58,7 +58,8 @@ def finished_questions(
     answered = [q for q in draft.questions if q.answer or (keeps_unanswerable and q.answering)]
     ready = [question for question in answered if question.wrong_options or not needs_options]
     left_out = {
-        "without a question": stages.to_write + stages.no_question,
+        "not written yet": stages.to_write,
+        "with nothing to ask": stages.no_question,
         "not answered yet": stages.to_answer,
         "unanswerable": 0 if keeps_unanswerable else stages.unanswerable,
         "without wrong options": len(answered) - len(ready),

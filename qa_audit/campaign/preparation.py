@@ -6,6 +6,7 @@ from pathlib import Path
 
 from qa_audit.audit.building.draft_set import texts_of
 from qa_audit.audit.item_view import usable_view_spec
+from qa_audit.audit.media import warn_of_media_out_of_reach
 from qa_audit.campaign.batch import Batch
 from qa_audit.campaign.blinding import (
     benchmarks_affected_by_blinding,
@@ -26,11 +27,12 @@ from qa_audit.campaign.qualification.practice_file import with_qualification
 from qa_audit.campaign.team import with_annotators
 from qa_audit.model.errors import InputError, listing
 from qa_audit.model.items import Item, PracticeItem, Sample
+from qa_audit.model.media.markers import holds_media
 from qa_audit.model.notices import note, warn
 from qa_audit.model.view import ItemView, ViewSpec
 from qa_audit.model.words import Words
 from qa_audit.views.blind import blind_view_spec
-from qa_audit.views.building import without_text
+from qa_audit.views.building import as_details, without_text
 from qa_audit.views.present import original_view_spec, present
 from qa_audit.workspace.config import Config
 from qa_audit.workspace.editing import record_team
@@ -86,7 +88,8 @@ def prepare_push(
         workspace, with_design(stored_config, options), options, to_server=to_server
     )
     names = [batch.name for batch in batches]
-    if options.language:
+    # An overlap that suits spans must not become the default of the audits that come later.
+    if options.language or (options.changes_design and not stored_config.audited):
         options = replace(options, benchmarks=names)
     config = with_design(stored_config, options)
     config = with_annotators(workspace, config, roster, options, names, needs_email=to_server)
@@ -155,6 +158,8 @@ def _prepare_batch(
     if warning := source_change(workspace, config, sample):
         warn(warning)
     view_spec = usable_view_spec(config, sample)
+    if not state.assigned and not holds_media(sample.shown_rows):
+        warn_of_media_out_of_reach(name, sample.shown_rows)
     guidelines = guidelines_of(workspace, config, sample)
     unexplained = [label for label in labels if not mentions(guidelines, label)]
     if unexplained:
@@ -179,7 +184,7 @@ def _prepare_batch(
     items = tuple(item.item_id for item in sample.items)
     if state.task:
         details = _views(sample.items, sample, without_text(view_spec), words, blind=config.blind)
-        details = {item: replace(view, other=()) for item, view in details.items()}
+        details = {item: as_details(view) for item, view in details.items()}
         batch = Batch(name, items, (), details, guidelines, state, words)
         return with_texts(batch, texts_of(sample, view_spec))
     views = _views((*sample.items, *gold), sample, view_spec, words, blind=config.blind)

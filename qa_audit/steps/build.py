@@ -146,8 +146,10 @@ def _finished_items(
     if not items:
         fix = "Run `qa-audit pull`. `qa-audit status` says what is left to do."
         if needs_options and not draft.settings.wrong_options:
-            command = command_line(["qa-audit", "sample", draft.name, "--wrong-options"])
-            fix = f"To have wrong options written, run `{command}` and then `qa-audit push`."
+            fix = (
+                "To have wrong options written, run `qa-audit sample NAME --wrong-options` and "
+                "then `qa-audit push`."
+            )
         reasons = listing(f"{number:,} {reason}" for reason, number in left_out.items())
         raise InputError(f"No item of {draft.name} is finished: {reasons}.", fix=fix)
     return items, left_out

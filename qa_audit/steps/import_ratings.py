@@ -27,6 +27,7 @@ from qa_audit.model.scale import DEFAULT_SCALE, Scale
 from qa_audit.readers.frames import Frame, as_dataframe, is_frame
 from qa_audit.readers.ratings.flags import RatingsFlags, read_options
 from qa_audit.readers.ratings.read import read_ratings
+from qa_audit.readers.spans.hint import suggesting_spans
 from qa_audit.workspace.config import Config, Recipe, read_config
 from qa_audit.workspace.editing import record_benchmark, record_description, record_scale
 from qa_audit.workspace.paths import CONFIG, Workspace
@@ -177,7 +178,8 @@ def import_ratings(
             answers = ReturnedAnswers(space, read_config(space), Roster(space), returned)
             return ImportResult((), tuple(answers.store()))
     frame = as_dataframe(files) if is_frame(files) else None
-    tables = read_ratings(ratings_files if frame is None else frame, options)
+    with suggesting_spans(ratings_files):
+        tables = read_ratings(ratings_files if frame is None else frame, options)
     if name is not None:
         if len(tables) != 1:
             raise InputError(

@@ -22,6 +22,7 @@ from qa_audit.model.scale import DEFAULT_SCALE
 from qa_audit.readers.frames import Frame, as_dataframe, is_frame
 from qa_audit.readers.ratings.flags import RatingsFlags, read_options
 from qa_audit.readers.ratings.read import read_ratings
+from qa_audit.readers.spans.hint import suggesting_spans
 from qa_audit.workspace.analysis import write_results
 from qa_audit.workspace.config import read_config
 from qa_audit.workspace.contents import Contents
@@ -185,7 +186,8 @@ def score(
         options = read_options(
             flags, labels, known_scales, needs_order=metric != "nominal", metric=metric
         )
-        audits = [Audit(table) for table in read_ratings(sources, options)]
+        with suggesting_spans(sources if isinstance(sources, list) else ()):
+            audits = [Audit(table) for table in read_ratings(sources, options)]
         check_fields(audits, parameters.by)
         return _with_requirements(results_of(audits, parameters), requirements)
 

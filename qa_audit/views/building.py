@@ -16,6 +16,11 @@ def without_text(layout: ViewSpec) -> ViewSpec:
     return ViewSpec(show=layout.show, lists=layout.lists, code=layout.code, math=layout.math)
 
 
+def as_details(view: ItemView) -> ItemView:
+    blocks = (replace(b, role="detail") if isinstance(b, Passage) else b for b in view.blocks)
+    return ItemView(tuple(blocks), ())
+
+
 def writing_view(details: ItemView, paragraph: str, words: Words) -> ItemView:
     return _with_blocks(details, Passage(words.say("Paragraph"), paragraph, "main"))
 

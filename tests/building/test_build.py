@@ -49,7 +49,7 @@ def test_spans_are_built_as_conll_that_loads_and_can_be_audited():
         towns = [row["tokens"][a:b] for _, a, b in spans_in_tags(row["ner_tags"])]
         assert towns == ([] if row["id"].startswith("0-") else [["Reykjavík"]])
     audit = cli("sample", "built/wiki", "--split", "test", "--name", "audit", "--all", "--json")
-    assert audit.benchmark["view"]["kind"] == "tokens"
+    assert audit.benchmark["view"]["tags"] == ["ner_tags"]
 
 
 def test_a_dispute_is_left_out_until_it_is_decided():
@@ -81,25 +81,25 @@ def test_multiple_choice_has_seeded_and_balanced_keys():
     assert load("built/wiki")["test"].to_list() == splits["test"]
     view = cli("sample", "built/wiki/test.jsonl", "--all", "--json").benchmark["view"]
     assert (view["kind"], view["keys"]) == ("multiple-choice", "letters")
-    built("--seed", 1)
-    assert snapshot("built") != before
+    built("--seed", 1, "--output", "other")
+    assert read_jsonl("other/test.jsonl") != splits["test"]
 
 
 def test_squad_has_offsets_in_code_points():
     sample_texts("questions", paragraphs(6))
     finish_questions(unanswerable=1, with_options=False)
     assert built()["format"] == "squad"
-    for row in fields_of("built/wiki/test.json"):
+    for row in fields_of("built/wiki/test.json", "--name", "audit"):
         assert row["context"][-5:-1] in json.dumps(row["answers"])
     assert cli("screen", "built/wiki/test.json", "--json").json["flagged"] == 0
-    built("--keep-unanswerable", "--validation", 0)
-    document = json.loads(Path("built/wiki/test.json").read_text("utf-8"))
+    built("--keep-unanswerable", "--validation", 0, "--output", "all")
+    document = json.loads(Path("all/test.json").read_text("utf-8"))
     paragraphs_of = [each for article in document["data"] for each in article["paragraphs"]]
     assert sum(qa["is_impossible"] for each in paragraphs_of for qa in each["qas"]) == 1
     for each in paragraphs_of:
         for answer in each["qas"][0]["answers"]:
             assert each["context"][answer["answer_start"] :].startswith(answer["text"])
-    assert load("built/wiki")["test"].num_rows == 6
+    assert load("all")["test"].num_rows == 6
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -139,7 +139,6 @@ def test_build_replaces_neither_other_files_nor_what_is_being_audited():
     cli("build", "wiki", "--output", "mine", code=2).refused("did not write")
     built()
     cli("sample", "built/wiki/test.jsonl", "--all", "--name", "audit")
-    cli("push", "audit", "--sheets", "--annotator", "c")
     built()
     cli("build", "wiki", "--seed", 2, code=2).refused("source of audit")
 
@@ -215,3 +214,10 @@ def test_an_audit_goes_on_beside_a_benchmark_that_is_being_built():
     cli("verify")
     assert cli("status", "--json").json["next"] == "qa-audit build wiki"
     cli("build", "quiz", code=2).refused("does not apply")
+
+
+def test_the_first_line_of_plain_text_is_never_taken_for_a_name_unasked():
+    Path("wiki.txt").write_text("Google\n" + "".join(f"{row['text']}\n" for row in paragraphs(20)))
+    flags = ["sample", "wiki.txt", "--task", "questions", "--all"]
+    cli(*flags, code=2).refused("--no-header")
+    assert cli(*flags, "--no-header", "--json").benchmark["items"] == 21

@@ -260,3 +260,9 @@ def test_an_annotation_with_no_author_is_not_a_third_annotator():
     content = tasks([1, 2])
     content[0]["annotations"][0]["completed_by"] = None
     score(export(content), code=2).refused("task 0", "who made it")
+
+
+def test_a_forgotten_task_is_suggested():
+    for files in ([export(tasks([1, 2]))], [conll("a.conll", (0, 1)), conll("b.conll", (0, 2))]):
+        run = cli("score", *files, "--json", code=2)
+        assert json.loads(run.out)["error"]["suggestions"][0] == ["--task", "spans"]

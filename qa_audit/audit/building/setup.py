@@ -122,7 +122,11 @@ def _only_text_column(columns: Columns, task: str | None) -> str:
     tokens = find_columns(columns.nested, _TOKENS_NAMES)
     if tokens and task == SPANS:
         return tokens[0]
-    candidates = find_columns(columns.flat, _TEXT_NAMES) or tokens or columns.all
+    members = (f"{column}.{name}" for column in columns.nested for name in _TEXT_NAMES)
+    inner_texts = [
+        path for path in members if all(type(v) is str for v in columns.values(path) or [0])
+    ]
+    candidates = find_columns(columns.flat, _TEXT_NAMES) or tokens or inner_texts or columns.all
     if len(candidates) > 1:
         candidates.sort(key=lambda column: -len(str(columns.values(column))))
         raise InputError(
@@ -131,3 +135,19 @@ def _only_text_column(columns: Columns, task: str | None) -> str:
             suggestions=[Suggestion(f"If it is {c}", ["--field", c]) for c in candidates[:3]],
         )
     return candidates[0]
+
+
+def check_first_line_is_kept(sample: Sample, location: str, header: bool | None) -> None:
+    """Refuse to take the first line of a list of texts for a column's name, unless it is one."""
+    columns = list(sample.items[0].fields)
+    is_plain_text = location.lower().removesuffix(".gz").endswith(".txt") and len(columns) == 1
+    if is_plain_text and header is None and not find_columns(columns, _TEXT_NAMES):
+        raise InputError(
+            f"The first line, {columns[0]!r}, may be a text or the name of the column.",
+            place=location,
+            fix="Say which it is.",
+            suggestions=[
+                Suggestion("If it is a text", ["--no-header"]),
+                Suggestion("If it is a name", ["--header"]),
+            ],
+        )

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from qa_audit.audit.building.setup import TaskFlags, view_for_task
+from qa_audit.audit.building.setup import TaskFlags, check_first_line_is_kept, view_for_task
 from qa_audit.audit.drawing.draw import check_recipe, draw_sample
 from qa_audit.audit.drawing.exclusion import Exclusion, exclusion_for
 from qa_audit.audit.drawing.recipes import DRAW_SETTINGS, PARALLEL_SETTINGS
@@ -146,6 +146,7 @@ class Drafter:
         name = sample.manifest.name
         task_flags = self._task_flags_of(name)
         if task_flags.task:
+            check_first_line_is_kept(sample, recipe.source or "", recipe.header)
             stored = self.config.benchmarks.get(name)
             stored_view = stored.view if stored and stored.task else None
             view = view_for_task(sample, task_flags, stored_view, is_in_use=self._is_in_use(name))

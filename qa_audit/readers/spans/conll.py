@@ -130,7 +130,7 @@ class ConllFile:
             raise InputError(
                 f"The tag {cell[2:]} is outside the set {listing(tags)}.",
                 place=place,
-                fix="Correct the tag.",
+                fix="Correct the tag, or add it to the set with `qa-audit sample NAME --tags`.",
             )
         return cell
 

@@ -15,8 +15,8 @@ _MIN_ALIGNED_SHARE = 0.8
 class TaggedTokens(Kind):
     name = ItemKind.TOKENS
     required_settings = ("tokens",)
-    # These columns of CoNLL-U would leave no room for the word classes and relations.
-    folded_columns = ("ids", "lemmas", "xpos", "feats", "heads", "deps", "misc")
+    # These would leave no room for the tags, such as the word classes and relations of CoNLL-U.
+    folded_columns = ("ids", "lemmas", "xpos", "feats", "heads", "deps", "misc", "spans")
 
     def recognise(self, columns: Columns) -> ViewSpec | None:
         tokens = find_column(columns.nested, _TOKEN_NAMES)

@@ -10,10 +10,10 @@ from qa_audit.cli.options import Json, WorkspaceDir
 from qa_audit.cli.tables import print_table
 from qa_audit.cli.terminal import run, say
 from qa_audit.model.errors import command_line, count, listing
-from qa_audit.model.outcomes.building import SpanAgreement, Stages, TaskResults
 from qa_audit.report.numbers import COEFFICIENT, PERCENT
 
 if TYPE_CHECKING:
+    from qa_audit.model.outcomes.building import SpanAgreement, Stages, TaskResults
     from qa_audit.steps.build import BuildResult
 
 
@@ -97,7 +97,7 @@ def _show_build(result: "BuildResult") -> None:
     say(f"To audit it: `{command_line(words)}`")
 
 
-def say_stages(stages: Stages) -> None:
+def say_stages(stages: "Stages") -> None:
     say(
         f"Paragraphs: {stages.to_write:,} to write on, and {stages.no_question:,} with nothing to "
         f"ask. Questions: {stages.to_answer:,} to answer, {stages.unanswerable:,} unanswerable, "
@@ -105,7 +105,9 @@ def say_stages(stages: Stages) -> None:
     )
 
 
-def show_task_results(results: TaskResults) -> None:
+def show_task_results(results: "TaskResults") -> None:
+    from qa_audit.model.outcomes.building import SpanAgreement
+
     for position, benchmark in enumerate(results.benchmarks):
         if position:
             say()
@@ -120,7 +122,7 @@ def show_task_results(results: TaskResults) -> None:
             say(f"Answerable, in % of {count(tried, 'question')} that somebody tried: {share}")
 
 
-def _show_agreement(agreement: SpanAgreement) -> None:
+def _show_agreement(agreement: "SpanAgreement") -> None:
     say(
         f"Marked: {count(agreement.items, 'item')}, by {count(agreement.raters, 'annotator')}. "
         f"Marked by two or more: {agreement.shared_items:,}. "

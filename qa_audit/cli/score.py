@@ -12,7 +12,7 @@ from qa_audit.cli.options import Json, WorkspaceDir, comma_separated
 from qa_audit.cli.results import show_comparison, show_results
 from qa_audit.cli.tables import print_table
 from qa_audit.cli.terminal import run, say
-from qa_audit.model.outcomes.building import TaskResults
+from qa_audit.model.outcomes.results import Results
 
 if TYPE_CHECKING:
     from qa_audit.steps.import_ratings import ImportResult
@@ -146,13 +146,13 @@ def score(
             tags=tags or (),
         ),
         lambda results: (
-            show_task_results(results)
-            if isinstance(results, TaskResults)
-            else show_results(results, details=details)
+            show_results(results, details=details)
+            if isinstance(results, Results)
+            else show_task_results(results)
         ),
         json,
     )
-    if not isinstance(results, TaskResults) and not results.ok:
+    if isinstance(results, Results) and not results.ok:
         raise Exit(1)
 
 

@@ -6,7 +6,6 @@ from functools import partial
 from pathlib import Path
 
 from qa_audit.audit.answers import answers_location
-from qa_audit.audit.building.draft_set import texts_of
 from qa_audit.audit.building.setup import TaskFlags, tags_in
 from qa_audit.audit.drawing.drafts import Draft, Drafter
 from qa_audit.audit.drawing.draw import warn_if_small
@@ -318,6 +317,9 @@ def _summary(workspace: Workspace, config: Config, draft: Draft, change: str) ->
 
 
 def _describe_texts(draft: Draft) -> None:
+    # An audit does not wait for the tasks to load.
+    from qa_audit.audit.building.draft_set import texts_of
+
     manifest = draft.sample.manifest
     texts = texts_of(draft.sample, draft.view)
     if empty := [item.row for item in draft.sample.items if not texts[item.item_id].text.strip()]:

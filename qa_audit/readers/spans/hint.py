@@ -7,7 +7,6 @@ from pathlib import Path
 from qa_audit.model.errors import InputError, Suggestion
 from qa_audit.model.notices import silenced
 from qa_audit.readers.files.text import LARGE_BYTES
-from qa_audit.readers.spans.read import SpanOptions, read_spans
 
 
 @contextmanager
@@ -27,6 +26,9 @@ def suggesting_spans(paths: Sequence[Path]) -> Iterator[None]:
 
 
 def _hold_spans(paths: Sequence[Path]) -> bool:
+    # Files of ratings that can be read do not wait for this to load.
+    from qa_audit.readers.spans.read import SpanOptions, read_spans
+
     with suppress(InputError, OSError), silenced():
         if paths[0].stat().st_size < 50 * LARGE_BYTES:
             items = (

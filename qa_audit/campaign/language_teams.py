@@ -4,12 +4,14 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from qa_audit.campaign.pilots import is_finished_pilot
+from qa_audit.model.building import SPANS
 from qa_audit.model.errors import InputError, command_line, listing
 from qa_audit.model.languages import language_key, same_language
 from qa_audit.model.notices import note, warn
 from qa_audit.workspace.config import Config
 from qa_audit.workspace.paths import CONFIG, Workspace
 from qa_audit.workspace.projects import PushState, read_push_state
+from qa_audit.workspace.ratings_log import LOG, SPANS_LOG, log_path
 from qa_audit.workspace.samples import has_sample
 
 
@@ -172,12 +174,19 @@ def benchmarks_without_speakers(workspace: Workspace, config: Config) -> list[st
     """Return the benchmarks that a plain `push` would give to nobody, or to the wrong people."""
     names = [name for name in config.benchmarks if has_sample(workspace, name)]
     has_languages = len({language_key(config.language_of(name)) for name in names}) > 1
-    return [
+    teamless = [
         name
         for name in names
         if (not config.team_of(name) and (has_languages or config.own_team(name) is not None))
         or strangers_to_language(workspace, config, name, names)
     ]
+    return [name for name in teamless if not _was_done_elsewhere(workspace, config, name)]
+
+
+def _was_done_elsewhere(workspace: Workspace, config: Config, name: str) -> bool:
+    """Return whether a benchmark has imported answers and was never pushed."""
+    log = log_path(workspace, name, SPANS_LOG if config.benchmarks[name].task == SPANS else LOG)
+    return log.exists() and not read_push_state(workspace, name)
 
 
 def warn_of_other_languages(workspace: Workspace, config: Config, pushed: Sequence[str]) -> None:

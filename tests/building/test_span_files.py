@@ -266,3 +266,11 @@ def test_a_forgotten_task_is_suggested():
     for files in ([export(tasks([1, 2]))], [conll("a.conll", (0, 1)), conll("b.conll", (0, 2))]):
         run = cli("score", *files, "--json", code=2)
         assert json.loads(run.out)["error"]["suggestions"][0] == ["--task", "spans"]
+
+
+def test_a_benchmark_with_imported_spans_is_not_the_next_to_push():
+    path = conll("both.conll")
+    cli("sample", path, "--task", "spans", "--tags", "PER,ORG,LOC", "--all", "--name", "done")
+    cli("import", path, "--task", "spans")
+    texts = write_csv("new.csv", [["text"], ["Ein Satz."], ["Noch einer."]])
+    assert "qa-audit push new --team" in cli("sample", texts, "--all", "--language", "de").out

@@ -56,7 +56,7 @@ def with_media_files(
 ) -> Sample:
     """Return a new draw with the files that its items name, once every one has been decoded.
 
-    `stored` is the earlier sample. A fault in one of its items was accepted then.
+    `stored` is the earlier sample. A fault in a file that it checked was accepted then.
     """
     name = sample.manifest.name
     rows = [item.fields for item in sample.items]
@@ -67,6 +67,7 @@ def with_media_files(
         return sample
     progress(f"Checking the pictures and sounds of {name}")
     known_items = {item.item_id for item in stored.items} if stored else set()
+    checked_paths = stored.media_files if stored else {}
     files: dict[str, MediaFile | None] = {}
     faults: list[tuple[int, str, Reading]] = []
     for item in sample.items:
@@ -74,7 +75,9 @@ def with_media_files(
             for reading in reader.readings(item.fields, column):
                 if reading.reference.path is not None:
                     files[reading.reference.path] = reading.file
-                if reading.fault and item.item_id not in known_items:
+                path = reading.reference.path
+                was_checked = is_in_use or path is None or path in checked_paths
+                if reading.fault and not (item.item_id in known_items and was_checked):
                     faults.append((item.row, column, reading))
     if faults and not allow_broken:
         raise _broken_media_error(name, faults)

@@ -103,8 +103,10 @@ def with_files_inside(row_by_place: Mapping[str, Fields], folder: Path) -> dict[
             return None
         reading = reader.read(reference)
         if reading.file is None:
+            fault = f"there is no file {reference.path!r} in {folder}"
             raise InputError(
-                f"A picture or a sound cannot be used: {reading.fault}.",
+                "A picture or a sound cannot be used: "
+                f"{fault if reading.check == MISSING else reading.fault}.",
                 place=place,
                 fix="Put a whole file there. Its path starts in the folder of this table.",
             )

@@ -204,3 +204,11 @@ def test_text_that_looks_like_base64_or_a_file_name_stays_text():
     assert "ACGTACGT" in run.out
     assert "cat.png" in run.out
     assert "picture" not in run.err
+
+
+def test_a_damaged_file_is_refused_when_its_folder_is_named_later():
+    files_beside([sound(0), b"no sound"], "wav")
+    rows = [{"path": f"{n}.wav", **question(n)} for n in range(2)]
+    cli("sample", write_jsonl("discs/discs.jsonl", rows), "--all")
+    refusal = cli("sample", "discs", "--media-folder", "discs/files", code=2)
+    assert "row 1" in refusal.err

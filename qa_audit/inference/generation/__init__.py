@@ -1,0 +1,1 @@
+"""Asking a model for text, here or through an OpenAI-compatible endpoint."""

@@ -45,8 +45,9 @@ def impact(
         str | None,
         Option(
             metavar="NAME",
-            help="How to score raw predictions, such as accuracy, exact-match, chrf, chrf++, "
-            "rouge-l or span-f1. Use score if the results are scores already.",
+            help="How to score raw predictions, such as accuracy, exact-match, chrf, chrf+, "
+            "chrf++, sentence-chrf, bertscore, rouge-l or span-f1. Use score if the results are "
+            "scores already.",
         ),
     ] = None,
     average: Annotated[
@@ -54,7 +55,8 @@ def impact(
         Option(
             metavar="HOW",
             help="How to combine languages: pooled scores all items together, size weights each "
-            "language by its number of items, and equal gives each the same weight.",
+            "language by its number of items, inverse-tokens by one over its tokens, and equal "
+            "gives each the same weight.",
         ),
     ] = "pooled",
     partial: Annotated[

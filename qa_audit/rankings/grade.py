@@ -12,10 +12,12 @@ from qa_audit.model.notices import note, warn
 from qa_audit.model.view import ItemKind, ViewSpec
 from qa_audit.rankings.choices import ChoiceMarker
 from qa_audit.rankings.choose_metric import usual_metric
+from qa_audit.rankings.encoded_scores import best_f1_scores
 from qa_audit.rankings.questions import Questions, split_tags
 from qa_audit.readers.benchmarks.conll import SPAN_TAG
 from qa_audit.readers.runs.run import Run
 from qa_audit.stats.models.metrics.base import AnswerForm, Statistics, as_counts
+from qa_audit.stats.models.metrics.bertscore import BertScore
 from qa_audit.stats.models.metrics.registry import AnyMetric
 from qa_audit.stats.patterns import Floats
 from qa_audit.views.parts import parts_of
@@ -51,7 +53,10 @@ def grade_predictions(
             statistics = metric.item_statistics(predicted_tags, right_tags)
         else:
             texts = _class_names_of([as_text(value) for value in predictions], class_names)
-            statistics = metric.item_statistics(texts, references)
+            if isinstance(metric, BertScore):
+                statistics = metric.item_statistics(best_f1_scores(metric, texts, references), ())
+            else:
+                statistics = metric.item_statistics(texts, references)
         if metric.is_right_or_wrong and not any(row[0] for row in statistics):
             warn(
                 f"Every answer of {model} is wrong, so check that they are in the right form. Its "

@@ -6,11 +6,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from qa_audit.model.errors import InputError, Suggestion, listing
-from qa_audit.model.fields import lookup
+from qa_audit.model.fields import as_text, leaves, lookup, parse_if_printed
 from qa_audit.model.items import Fields
 from qa_audit.model.notices import note, warn
 from qa_audit.model.outcomes.impact import Average, ModelScores
 from qa_audit.rankings.align import JoinedAudit
+from qa_audit.rankings.encoded_scores import encoder_of
 from qa_audit.rankings.grade import grade_predictions
 from qa_audit.rankings.questions import Questions, questions_in_results
 from qa_audit.rankings.rescore import rescored_counts
@@ -59,6 +60,8 @@ def model_scores(
             place=run.place,
             fix="Name the column of languages with --language.",
         )
+    if average == Average.INVERSE_TOKENS:
+        language_sizes = _tokens_by_language(run)
     marked = _mark_results(run, joined, metric, keys)
     languages = [item.language for item in marked.run.items]
     board = Leaderboard.of(marked.metric, marked.counts, average, languages, language_sizes)
@@ -77,7 +80,27 @@ def model_scores(
         resamples=resamples,
         seed=seed,
         rescored=rescored_counts(run, joined, marked.metric),
+        encoder=encoder_of(marked.metric),
     )
+
+
+def _tokens_by_language(run: Run) -> Counter[str]:
+    """Count the tokens of the items' texts, or of their right answers if there are no texts."""
+    from qa_audit.model.building.tokens import tokenise
+
+    has_texts = any(item.content for item in run.items)
+    tokens: Counter[str] = Counter()
+    for item in run.items:
+        values = item.content.values() if has_texts else [item.gold]
+        texts = (as_text(leaf) for value in values for leaf in leaves(parse_if_printed(value)))
+        tokens[item.language] += sum(len(tokenise(text)) for text in texts)
+    if not all(tokens.values()):
+        raise InputError(
+            "--average inverse-tokens needs the text of each language's items.",
+            place=run.place,
+            fix="Add a column such as `text` or `question` to the results.",
+        )
+    return tokens
 
 
 def _mark_results(

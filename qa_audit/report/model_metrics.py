@@ -10,6 +10,7 @@ _AVERAGE_PHRASES = {
     "pooled": "",
     "size": ", averaged over languages by size",
     "equal": ", averaged over languages",
+    "inverse-tokens": ", averaged over languages inversely by their tokens",
 }
 
 

@@ -103,8 +103,9 @@ def impact(
         gold: The column of right answers.
         keys: How a right answer names its option, such as "letters", "from-0" or "from-1".
         language: The column that holds each item's language.
-        average: "pooled" scores all items together. "size" and "equal" score each language, and
-            then take a mean that is weighted by the languages' sizes, or not weighted.
+        average: "pooled" scores all items together. The others score each language, and take a
+            mean: "size" weights it by their items, "inverse-tokens" by one over their tokens, and
+            "equal" not at all.
         partial: Whether to go on even if many items have no match.
         sheet: The sheet to read, if the results are in a workbook.
         encoding: The text encoding of the results. By default, it is detected.

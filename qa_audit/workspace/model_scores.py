@@ -15,8 +15,9 @@ def write_model_scores(workspace: Workspace, benchmark: str, scores: ModelScores
     """Store the scores with a line for each item. Indented JSON would take one for each number."""
     path = workspace.projects(benchmark) / MODEL_SCORES
     values = keep_unknown_keys(path, asdict(scores), ModelScores)
-    if not scores.rescored:
-        del values["rescored"]
+    for key in ("rescored", "encoder"):
+        if not values[key]:
+            del values[key]
     item_lines = ",\n".join(
         f"    {_one_line(item)}: {_one_line(counts)}"
         for item, counts in values.pop("counts").items()

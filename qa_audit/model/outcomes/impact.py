@@ -16,6 +16,8 @@ class Average(StrEnum):
     SIZE = "size"
     # Each language is scored, and all have the same weight.
     EQUAL = "equal"
+    # Each language is scored, and weighted by one over its number of tokens.
+    INVERSE_TOKENS = "inverse-tokens"
 
 
 AVERAGES = tuple(average.value for average in Average)
@@ -36,7 +38,7 @@ class ModelScores:
     whole_items: int
     # By item and then by model: the metric's statistics, and then a 1 that counts the item.
     counts: dict[str, list[list[float]]]
-    # Each item's language, and each language's items in the results. Empty if items are pooled.
+    # Each item's language, and each language's items or tokens in the results. Empty if pooled.
     languages: dict[str, str]
     language_sizes: dict[str, int]
     # The labels that count as valid, besides the best one.
@@ -45,6 +47,8 @@ class ModelScores:
     seed: int
     # As `counts`, but against the corrected key, and by the key of each verified correction.
     rescored: dict[str, list[list[float]]] = field(default_factory=dict)
+    # The model that the metric needs, with its revision.
+    encoder: str | None = None
 
 
 @dataclass(frozen=True)
@@ -139,3 +143,5 @@ class Impact(Record):
     rescored_items: int = field(default=0, kw_only=True)
     unmarked_items: int = field(default=0, kw_only=True)
     reworded_items: int = field(default=0, kw_only=True)
+    # The model that the metric needs, with its revision.
+    encoder: str | None = field(default=None, kw_only=True)

@@ -84,6 +84,7 @@ def impact_of(
         resamples=scores.resamples,
         seed=scores.seed,
         weighted=bool(weights),
+        encoder=scores.encoder,
         rescored_items=len(rescored),
         unmarked_items=len(new_keys) - len(rescored),
         reworded_items=len(corrected) - len(new_keys),

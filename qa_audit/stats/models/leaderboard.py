@@ -44,8 +44,9 @@ class Leaderboard:
             return cls(metric, counts, [np.arange(len(counts))], np.ones(1))
         names, language_of_item = np.unique(languages, return_inverse=True)
         positions = [np.flatnonzero(language_of_item == index) for index in range(len(names))]
-        weights = [language_sizes[name] if average == Average.SIZE else 1 for name in names]
-        return cls(metric, counts, positions, np.array(weights, float))
+        sizes = np.array([language_sizes[name] for name in names], float)
+        power = {Average.SIZE: 1, Average.EQUAL: 0, Average.INVERSE_TOKENS: -1}[Average(average)]
+        return cls(metric, counts, positions, sizes**power)
 
     def weighted(self, design_weights: Floats) -> "Leaderboard":
         """Return a leaderboard in which each item counts for the items that it stands for."""

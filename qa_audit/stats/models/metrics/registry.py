@@ -5,11 +5,14 @@ from typing import Any
 from qa_audit.model.errors import InputError, listing
 from qa_audit.stats.models.metrics.accuracy import Accuracy
 from qa_audit.stats.models.metrics.base import ModelMetric
+from qa_audit.stats.models.metrics.bertscore import BertScore, MultilingualBertScore
 from qa_audit.stats.models.metrics.chrf import Chrf
+from qa_audit.stats.models.metrics.chrf_plus import ChrfPlus
 from qa_audit.stats.models.metrics.chrf_plus_plus import ChrfPlusPlus
 from qa_audit.stats.models.metrics.exact_match import ExactMatch
 from qa_audit.stats.models.metrics.rouge_l import RougeL
 from qa_audit.stats.models.metrics.score import Score
+from qa_audit.stats.models.metrics.sentence_chrf import SentenceChrf
 from qa_audit.stats.models.metrics.span_f1 import SpanF1
 
 AnyMetric = ModelMetric[Any, Any]
@@ -19,7 +22,11 @@ MODEL_METRICS: list[AnyMetric] = [
     Accuracy(),
     ExactMatch(),
     Chrf(),
+    ChrfPlus(),
     ChrfPlusPlus(),
+    SentenceChrf(),
+    BertScore(),
+    MultilingualBertScore(),
     RougeL(),
     SpanF1(),
 ]

@@ -212,8 +212,9 @@ def _fingerprint(audit: Audit) -> str:
     decisions = sorted((item, entry.label) for item, entry in audit.decisions.items())
     gold = sorted((entry.item, entry.label, known_label) for entry, known_label in audit.gold)
     models = dict(vars(audit.model_scores)) if audit.model_scores else None
-    if models and not models["rescored"]:
-        del models["rescored"]
+    for key in ("rescored", "encoder"):
+        if models and not models[key]:
+            del models[key]
     if weights := suspects_weights(audit):
         return digest([ratings, decisions, gold, models, weights])
     if decisions or gold or models:

@@ -23,6 +23,7 @@ _ARGUMENT_OF_FLAG = {
     "--all": "all_rows",
     "--annotator": "annotators",
     "--check": "checks",
+    "--dataset": "datasets",
     "--format": "formats",
     "--from": "from_file",
     "--map": "label_map",

@@ -1,13 +1,14 @@
 """The `screen` step: run the automatic checks on a whole benchmark. Findings are never ratings."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from qa_audit.audit.answers import answers_location
 from qa_audit.audit.frame_sources import kept_copy
 from qa_audit.audit.media import media_folder_location, media_reader
+from qa_audit.audit.named_source import resolve_source
 from qa_audit.audit.sampled_unit import with_sampled_unit
 from qa_audit.audit.source_copy import has_sampled_rows, is_sampled_content
 from qa_audit.audit.sources import (
@@ -15,7 +16,6 @@ from qa_audit.audit.sources import (
     is_dataset,
     open_source,
     stored_manifest,
-    typed_recipe,
 )
 from qa_audit.checks.accuracy import check_accuracy
 from qa_audit.checks.benchmark import Screening
@@ -164,7 +164,7 @@ def screen(
         if source_file.is_temporary:
             # A table that was sampled here is compared with its audit, as a file would be.
             location = str(kept_copy(root, Path(location)) or location)
-        benchmark, recipe = _resolve_source(location, options, settings, root)
+        benchmark, recipe = resolve_source(location, options, settings, root)
         checks = _Checks(keys, as_tuple(scripts), gating_checks, request, save_suspects)
         return _screen(space, settings, benchmark, recipe, checks)
 
@@ -247,30 +247,6 @@ def _with_suspects(
     if save_suspects:
         write_score_table(Path(save_suspects), signal)
     return replace(result, signal=signal.description, suspects=signal.suspects)
-
-
-def _resolve_source(
-    source: str, options: Recipe, config: Config | None, root: Path
-) -> tuple[str | None, Recipe]:
-    """Return the workspace's benchmark that `source` means, if any, and the recipe to read it.
-
-    A benchmark that is read with other options than it was sampled with may have other rows. It
-    then counts as no benchmark of the workspace.
-    """
-    benchmarks = config.benchmarks if config else {}
-    recipes = {name: entry.recipe for name, entry in benchmarks.items() if entry.recipe.source}
-    overrides = {key: value for key, value in asdict(options).items() if value not in (None, ())}
-    if source in recipes and not Path(source).is_file():
-        recipe = replace(recipes[source], **overrides)
-        benchmark = source if recipe == recipes[source] else None
-        return benchmark, recipe
-    recipe = typed_recipe(source, options, root)
-    overrides = {key: value for key, value in asdict(recipe).items() if value not in (None, ())}
-    for name, stored_recipe in recipes.items():
-        options_agree = replace(stored_recipe, **overrides) == stored_recipe
-        if options_agree and stored_recipe.where == recipe.where:
-            return name, stored_recipe
-    return None, recipe
 
 
 def _fits_sample(row_count: int, manifest: Manifest) -> bool:

@@ -3,3 +3,6 @@
 SPANS = "spans"
 QUESTIONS = "questions"
 BUILDING_TASKS = (SPANS, QUESTIONS)
+# Checking the values that a model has extracted from a paper. It uses the same machinery.
+FACTS = "facts"
+OTHER_TASKS = (*BUILDING_TASKS, FACTS)

@@ -9,9 +9,9 @@ import regex
 from qa_audit.model.building.spans import Offsets, Span
 
 # These scripts put no spaces between words, so each of their characters is a token.
-_NO_SPACES = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
+NO_SPACES = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]"
 # \X is a character as a reader sees it: a letter with all its marks, or a whole emoji.
-_LETTER = rf"(?:(?!{_NO_SPACES})(?=\w)\X)"
+_LETTER = rf"(?:(?!{NO_SPACES})(?=\w)\X)"
 _TOKEN = regex.compile(rf"{_LETTER}+(?:(?:['’-]|(?<=\d)[.,](?=\d)){_LETTER}+)*|(?=\S)\X")
 
 

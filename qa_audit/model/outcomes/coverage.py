@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from qa_audit.model.catalogue import Judgement
 from qa_audit.model.outcomes.estimate import Estimate
+from qa_audit.model.outcomes.probes import Transparency
 from qa_audit.model.outcomes.record import Record
 
 UNKNOWN = "unknown"
@@ -65,6 +66,19 @@ class LanguageCoverage:
 
 
 @dataclass(frozen=True)
+class UnreviewedValue:
+    """A value that a model extracted from a paper. It is in no count."""
+
+    paper: str
+    dataset: str
+    field: str
+    value: str | None
+    quotation: str | None
+    confidence: str | None
+    reason: str
+
+
+@dataclass(frozen=True)
 class Coverage(Record):
     """Which datasets exist for each language, how they were made, and how good they are."""
 
@@ -89,3 +103,6 @@ class Coverage(Record):
     best_label: str
     note: str | None
     signature: str
+    unreviewed: tuple[UnreviewedValue, ...] = ()
+    # Only with --releases.
+    releases: Transparency | None = None

@@ -1,0 +1,139 @@
+"""What was measured with a model, as the workspace stores it.
+
+Every statistic is computed again from these, so `export` and `verify` need no model. None of it is
+ever a rating.
+"""
+
+from dataclasses import dataclass, field
+
+# The tests for contamination.
+STAMP = "stamp"
+STAMP_AS_PUBLISHED = "stamp-paper"
+ORDER = "order"
+REPHRASINGS = "rephrasings"
+# The column of a judge's file by which `import` knows that it holds no ratings.
+MODEL_VERDICT = "model_labelled_verdict"
+# Where a benchmark is and what identifies its content, as in a sample's manifest.
+SourceIdentity = dict[str, str | None]
+
+
+@dataclass(frozen=True)
+class Measurement:
+    # The benchmark, or the file, that was measured.
+    name: str
+    language: str | None
+    model: str
+    # None if an endpoint did not say what it ran.
+    revision: str | None
+    source: SourceIdentity
+
+    @property
+    def key(self) -> tuple[str, ...]:
+        """A new measurement replaces the one with the same key."""
+        return self.name, self.model
+
+
+@dataclass(frozen=True)
+class ParityMeasurement(Measurement):
+    items: int
+    # The negative log-likelihood of each text and of its original. Empty without a model.
+    nlls: list[float]
+    original_nlls: list[float]
+    tokens: int
+    original_tokens: int
+    unknown_tokens: int
+    characters: int
+    # None for a script without spaces.
+    words: int | None
+
+
+@dataclass(frozen=True)
+class ContaminationMeasurement(Measurement):
+    test: str
+    # For each item or shard: how much likelier the model finds the published form.
+    gaps: list[float]
+    items: int
+    # The model whose gaps were subtracted, with its revision.
+    reference: str | None = None
+    # False if neighbours in the file resemble each other, which voids the order test.
+    is_valid: bool = True
+
+    @property
+    def key(self) -> tuple[str, ...]:
+        return self.name, self.model, self.test
+
+
+@dataclass(frozen=True)
+class RunMeasurement(Measurement):
+    # The model with its prompting and shots, as the file of results names it.
+    label: str
+    prompting: str
+    shots: int
+    task: str
+    family: str | None
+    # The file of per-item results, from the workspace.
+    path: str
+    items: int
+    metric: str
+    # From 0 to 1.
+    score: float
+    # Replies that gave no answer in the form that was asked for. They count as wrong.
+    unreadable: int
+    # How many items have no result, by the reason.
+    gaps: dict[str, int]
+
+    @property
+    def key(self) -> tuple[str, ...]:
+        return self.name, self.label
+
+
+@dataclass(frozen=True)
+class JudgeMeasurement(Measurement):
+    path: str
+    # The model-labelled verdict on each row of the source.
+    verdicts: dict[str, str]
+    gaps: dict[str, int]
+    guidelines_sha256: str
+
+
+@dataclass(frozen=True)
+class ScoreCell:
+    """One model's score, from 0 to 1, on one benchmark in one language."""
+
+    model: str
+    benchmark: str
+    language: str
+    family: str
+    task: str
+    items: int
+    score: float
+
+
+@dataclass(frozen=True)
+class ScoreTable:
+    cells: list[ScoreCell]
+
+
+# What a model's release may disclose. Each earns a point.
+DISCLOSURES = {
+    "training_languages": "Training languages",
+    "multilingual_benchmark": "Multilingual benchmark",
+    "evaluation_languages": "Evaluation languages",
+    "contamination_test": "Contamination test",
+    "contamination_results": "Contamination results",
+}
+
+
+@dataclass(frozen=True)
+class ModelRelease:
+    model: str
+    # "open" or "closed", or None if the table does not say.
+    access: str | None
+    disclosures: dict[str, bool]
+    # The benchmarks on which it reports a score, or None if the table does not list them.
+    benchmarks: list[str] | None = None
+
+
+@dataclass(frozen=True)
+class ReleaseTable:
+    releases: list[ModelRelease] = field(default_factory=list)

@@ -90,7 +90,7 @@ def _advice_to_push(
     need = f"You need to push, because {reason}."
     uses_server = any(benchmark.state.raters for benchmark in benchmarks)
     uses_workbooks = any(benchmark.state.in_workbooks for benchmark in benchmarks)
-    sheets = " --sheets" if uses_workbooks and not (uses_server or benchmark.state.task) else ""
+    sheets = " --sheets" if uses_workbooks and not (uses_server or benchmark.draft) else ""
     if server_is_stopped and not sheets:
         return Advice("qa-audit server start", f"{need} Start the server first.")
     if teamless := benchmarks_without_speakers(benchmark.workspace, config):

@@ -25,7 +25,9 @@ from qa_audit.campaign.options import PushOptions, with_design
 from qa_audit.campaign.pilots import is_finished_pilot
 from qa_audit.campaign.qualification.practice_file import with_qualification
 from qa_audit.campaign.team import with_annotators
+from qa_audit.model.building import FACTS
 from qa_audit.model.errors import InputError, listing
+from qa_audit.model.facts import Fact
 from qa_audit.model.items import Item, PracticeItem, Sample
 from qa_audit.model.media.markers import holds_media
 from qa_audit.model.notices import note, warn
@@ -33,6 +35,7 @@ from qa_audit.model.view import ItemView, ViewSpec
 from qa_audit.model.words import Words
 from qa_audit.views.blind import blind_view_spec
 from qa_audit.views.building import as_details, without_text
+from qa_audit.views.facts import fact_view
 from qa_audit.views.present import original_view_spec, present
 from qa_audit.workspace.config import Config
 from qa_audit.workspace.editing import record_team
@@ -182,6 +185,9 @@ def _prepare_batch(
         )
     words = read_words(workspace, config.language_of(name), config.scale)
     items = tuple(item.item_id for item in sample.items)
+    if state.task == FACTS:
+        views = {item.item_id: fact_view(Fact(**item.fields), words) for item in sample.items}
+        return Batch(name, items, (), views, guidelines, state, words)
     if state.task:
         details = _views(sample.items, sample, without_text(view_spec), words, blind=config.blind)
         details = {item: as_details(view) for item, view in details.items()}

@@ -122,7 +122,7 @@ class BenchmarkProgress:
     @cached_property
     def draft(self) -> DraftSet | None:
         """A benchmark that is being built, as it would be after a pull."""
-        if not (self.state.task and self.sample):
+        if not (self.name in self.config.being_built and self.sample):
             return None
         return DraftSet(self.config.benchmarks[self.name], self.sample, dict(self._logs))
 

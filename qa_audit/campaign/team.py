@@ -11,7 +11,7 @@ from qa_audit.campaign.language_teams import (
 )
 from qa_audit.campaign.options import PushOptions
 from qa_audit.campaign.renamed_people import renamed_person
-from qa_audit.model.building import QUESTIONS
+from qa_audit.model.building import FACTS, QUESTIONS
 from qa_audit.model.errors import InputError, count, listing
 from qa_audit.model.languages import language_key
 from qa_audit.model.notices import warn
@@ -190,7 +190,9 @@ def _check_team_sizes(config: Config, benchmarks: Sequence[str], options: PushOp
                     shortage, fix=f"Add people with {flag}, or lower --raters-per-item."
                 )
             warn(f"{shortage} Add someone with {flag}.")
-        elif raters_needed == 1 and not options.remove:
+        elif (
+            raters_needed == 1 and not options.remove and config.benchmarks[names[0]].task != FACTS
+        ):
             outcome = (
                 "there is no"
                 if config.benchmarks[names[0]].task

@@ -259,6 +259,8 @@ def _show_pull(result: "PullResult") -> None:
         project.new and project.task in ("questions", "answers") for project in result.projects
     ):
         say("\nNext: run `qa-audit push`, which hands on what has become ready.")
+    elif result.projects and all(project.task == "facts" for project in result.projects):
+        say("\nNext: run `qa-audit coverage`.")
     else:
         say("\nNext: run `qa-audit score`.")
 

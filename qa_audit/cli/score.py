@@ -258,7 +258,9 @@ def _show_import(result: "ImportResult") -> None:
     if result.answers:
         rows = [(row.benchmark, row.task, row.answers, row.added) for row in result.answers]
         print_table(["Benchmark", "Task", "Answers", "New"], rows, left=(0, 1))
-    if any(row.task != "review" for row in result.answers):
+    if any(row.task == "facts" for row in result.answers):
+        say("\nNext: `qa-audit coverage`.")
+    elif any(row.task != "review" for row in result.answers):
         say("\nNext: `qa-audit fix --sheets`, which hands on what has come in.")
     else:
         say("\nNext: `qa-audit score`.")

@@ -9,7 +9,7 @@ from qa_audit.building.formats import CONLL, FORMATS, MULTIPLE_CHOICE, SQUAD
 from qa_audit.building.splits import Finished, finished_questions, finished_spans, split_items
 from qa_audit.model.arguments import as_share, check_choice
 from qa_audit.model.building import SPANS
-from qa_audit.model.errors import InputError, command_line, count, listing
+from qa_audit.model.errors import InputError, count, listing
 from qa_audit.model.log import items_by_rater
 from qa_audit.model.notices import warn
 from qa_audit.model.outcomes.record import Record
@@ -88,10 +88,10 @@ def build(
     with space.locked():
         config = read_config(space)
         (name,) = chosen_of_any_task(config, benchmark)
-        if name in config.audited:
+        if name not in config.being_built:
             raise InputError(
-                f"`build` does not apply to {name}, which is being audited.",
-                fix=f"`{command_line(['qa-audit', 'clean', name])}` writes a mended copy of it.",
+                f"`build` does not apply to {name}, which has neither spans nor questions.",
+                fix="To write a mended copy of an audited benchmark, run `qa-audit clean`.",
             )
         seed = check_seed(config.seed if seed is None else seed)
         draft = read_draft_set(space, config, name)

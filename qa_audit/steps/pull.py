@@ -25,6 +25,7 @@ from qa_audit.model.notices import progress, warn
 from qa_audit.model.outcomes.record import Record
 from qa_audit.model.python_messages import python_api
 from qa_audit.tasks.base import AnnotationTask
+from qa_audit.tasks.facts import FACT_CHECK
 from qa_audit.tasks.mending import CORRECTION, VERIFICATION
 from qa_audit.tasks.practice import PRACTICE
 from qa_audit.tasks.questions import ANSWERING, OPTIONS, WRITING
@@ -138,7 +139,7 @@ def pull_from(
     return PullResult(
         projects=tuple(
             each
-            for task in (VERDICT, MARKING, WRITING, ANSWERING, OPTIONS)
+            for task in (VERDICT, MARKING, WRITING, ANSWERING, OPTIONS, FACT_CHECK)
             for each in pulled[task]
         ),
         reviews=(*pulled[REVIEW], *pulled[SPAN_REVIEW]),

@@ -31,7 +31,7 @@ from qa_audit.campaign.server.queue import send_queue
 from qa_audit.campaign.server.upload import ProjectUploader
 from qa_audit.campaign.team import push_states, short_name_for
 from qa_audit.model.arguments import as_tuple, refuse_flags
-from qa_audit.model.building import QUESTIONS
+from qa_audit.model.building import FACTS, QUESTIONS
 from qa_audit.model.consensus import latest_decisions
 from qa_audit.model.errors import InputError, command_line, listing
 from qa_audit.model.notices import progress, warn
@@ -156,14 +156,14 @@ def review(
 
 
 def _reviewable(batches: Sequence[Batch], *, are_named: bool) -> list[Batch]:
-    of_questions = [batch.name for batch in batches if batch.state.task == QUESTIONS]
-    if of_questions and (are_named or len(of_questions) == len(batches)):
+    others = [batch.name for batch in batches if batch.state.task in (QUESTIONS, FACTS)]
+    if others and (are_named or len(others) == len(batches)):
         raise InputError(
-            f"`review` does not apply to {of_questions[0]}, which has the task questions. One "
-            "person does each step, so there are no differences to settle.",
-            fix="`qa-audit push` hands each question on to its next step.",
+            f"`review` does not apply to {others[0]}. It settles verdicts and spans, and not "
+            "questions or facts.",
+            fix="`qa-audit status` says what comes next.",
         )
-    return [batch for batch in batches if batch.name not in of_questions]
+    return [batch for batch in batches if batch.name not in others]
 
 
 def _disputes(

@@ -130,6 +130,8 @@ def status(
     advice = advice or advice_to_build(all_progress)
     if not advice and all(progress.draft for progress in all_progress):
         advice = Advice(None, "The work is finished, and `build` has written all of it.")
+    if not advice and all(progress.state.task for progress in all_progress):
+        advice = Advice("qa-audit coverage", "Every extracted value has been checked.")
     advice = advice or _advice_after_labelling(space, config, all_progress)
     return StatusResult(
         live=live_progress is not None,

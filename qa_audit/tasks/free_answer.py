@@ -75,7 +75,7 @@ class FreeAnswerTask(AnnotationTask):
 def free_answer_screen(
     controls: Sequence[Element], item_css: str, words: Words, marking: Element | None = None
 ) -> str:
-    comment = text_box(COMMENT_CONTROL, words.say("Comment (optional)"))
+    comment = typing_box(COMMENT_CONTROL, words.say("Comment (optional)"))
     below_item = [] if marking is None else [marking]
     return screen_xml([*controls, comment], item_css + _CSS, words, below_item)
 
@@ -103,7 +103,7 @@ def decline_box(caption: str) -> Element:
     return choices
 
 
-def text_box(name: str, placeholder: str, rows: int = 2) -> Element:
+def typing_box(name: str, placeholder: str, rows: int = 2) -> Element:
     settings = {"maxSubmissions": "1", "editable": "true", "showSubmitButton": "true"}
     return Element(
         "TextArea",

@@ -33,7 +33,9 @@ _BOXES_CSS = """
 """
 
 
-class _MendingTask(AnnotationTask):
+class DecisionTask(AnnotationTask):
+    """Its answer is one of a few fixed words, with a comment."""
+
     command = "fix"
     follows_ratings = True
 
@@ -83,7 +85,7 @@ class _MendingTask(AnnotationTask):
         return buttons
 
 
-class CorrectionTask(_MendingTask):
+class CorrectionTask(DecisionTask):
     name = "correction"
     log_file = CORRECTIONS
     answer_noun = "correction"
@@ -108,8 +110,8 @@ class CorrectionTask(_MendingTask):
         view = Element("View", className="qa-boxes")
         for control in map(_control_name, boxes):
             SubElement(view, "Header", value=f"$title_{control}", size="5")
-            view.append(_text_box(control, value=f"${control}"))
-        comment = _text_box(
+            view.append(text_box(control, value=f"${control}"))
+        comment = text_box(
             COMMENT_CONTROL, placeholder=literal_text(words.say("Comment (optional)"))
         )
         return screen_xml([view, self._buttons(words), comment], item_css + _BOXES_CSS, words)
@@ -160,7 +162,7 @@ class CorrectionTask(_MendingTask):
         return state.correction_projects
 
 
-class VerificationTask(_MendingTask):
+class VerificationTask(DecisionTask):
     name = "verification"
     log_file = VERIFICATIONS
     answer_noun = "verification"
@@ -183,7 +185,7 @@ class VerificationTask(_MendingTask):
         )
         prompt = literal_text(words.say("Say why, so that the corrector can try again."))
         reason.append(
-            _text_box(COMMENT_CONTROL, placeholder=prompt, required="true", requiredMessage=prompt)
+            text_box(COMMENT_CONTROL, placeholder=prompt, required="true", requiredMessage=prompt)
         )
         return screen_xml([self._buttons(words), reason], item_css, words)
 
@@ -223,7 +225,7 @@ def _control_name(box: str) -> str:
     return BOX_CONTROL_PREFIX + box.encode().hex()
 
 
-def _text_box(name: str, **attributes: str) -> Element:
+def text_box(name: str, **attributes: str) -> Element:
     settings = {"rows": "2", "maxSubmissions": "1", "editable": "true", "showSubmitButton": "true"}
     return Element("TextArea", settings | attributes, name=name, toName=ITEM_TAG)
 

@@ -12,7 +12,7 @@ from qa_audit.tasks.free_answer import (
     decline_box,
     free_answer_screen,
     marking_view,
-    text_box,
+    typing_box,
 )
 from qa_audit.workspace.projects import ProjectRecord, PushState
 from qa_audit.workspace.ratings_log import ANSWERS_LOG, OPTIONS_LOG, QUESTIONS_LOG
@@ -31,7 +31,7 @@ class WritingTask(FreeAnswerTask):
 
     def label_config(self, scale: Scale, item_css: str, words: Words = ENGLISH) -> str:
         box = Element("View", className="qa-boxes")
-        box.append(text_box(QUESTION_CONTROL, words.say("Your question"), rows=3))
+        box.append(typing_box(QUESTION_CONTROL, words.say("Your question"), rows=3))
         nothing = decline_box(words.say("No good question can be asked"))
         return free_answer_screen([box, nothing], item_css, words)
 
@@ -82,7 +82,7 @@ class OptionsTask(_LaterStage):
     def label_config(self, scale: Scale, item_css: str, words: Words = ENGLISH) -> str:
         boxes = Element("View", className="qa-boxes")
         for number, control in enumerate(OPTION_CONTROLS, 1):
-            boxes.append(text_box(control, words.say("Wrong option {number}", number=number)))
+            boxes.append(typing_box(control, words.say("Wrong option {number}", number=number)))
         return free_answer_screen([boxes], item_css, words)
 
 

@@ -1,7 +1,8 @@
 """The list of tasks. `pull`, `status` and the invitations go through them in this order."""
 
-from qa_audit.model.building import QUESTIONS, SPANS
+from qa_audit.model.building import FACTS, QUESTIONS, SPANS
 from qa_audit.tasks.base import AnnotationTask
+from qa_audit.tasks.facts import FACT_CHECK
 from qa_audit.tasks.mending import CORRECTION, VERIFICATION
 from qa_audit.tasks.practice import PRACTICE
 from qa_audit.tasks.questions import ANSWERING, OPTIONS, WRITING
@@ -14,6 +15,7 @@ _TASKS_BY_SETTING: dict[str | None, tuple[AnnotationTask, ...]] = {
     None: (VERDICT, REVIEW, PRACTICE, CORRECTION, VERIFICATION),
     SPANS: (MARKING, SPAN_REVIEW),
     QUESTIONS: (WRITING, ANSWERING, OPTIONS),
+    FACTS: (FACT_CHECK,),
 }
 TASKS = tuple(task for tasks in _TASKS_BY_SETTING.values() for task in tasks)
 

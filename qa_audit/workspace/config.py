@@ -5,7 +5,7 @@ from itertools import chain
 from typing import Any
 
 from qa_audit.model.assignment import Design
-from qa_audit.model.building import QUESTIONS
+from qa_audit.model.building import BUILDING_TASKS, QUESTIONS
 from qa_audit.model.errors import InputError
 from qa_audit.model.fields import as_text
 from qa_audit.model.languages import language_key, same_language
@@ -95,8 +95,9 @@ class Config:
 
     @property
     def being_built(self) -> dict[str, str]:
-        """The task of each of the other benchmarks."""
-        return {name: each.task for name, each in self.benchmarks.items() if each.task}
+        """The task of each benchmark that speakers are building."""
+        tasks = {name: each.task for name, each in self.benchmarks.items() if each.task}
+        return {name: task for name, task in tasks.items() if task in BUILDING_TASKS}
 
     def scale_of(self, benchmark: str) -> Scale:
         """Return what a benchmark's annotators choose from: the labels, or else its tags."""

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
 from qa_audit.model.assignment import Design
-from qa_audit.model.building import BUILDING_TASKS
+from qa_audit.model.building import OTHER_TASKS
 from qa_audit.model.catalogue import SETTINGS
 from qa_audit.model.errors import InputError, listing
 from qa_audit.model.outcomes.results import CONSTRUCTIONS, FAST_SECONDS
@@ -35,7 +35,7 @@ from qa_audit.workspace.validation import (
 T = TypeVar("T")
 
 _IS_CONSTRUCTION = Rule(f"one of {listing(CONSTRUCTIONS)}", lambda value: value in CONSTRUCTIONS)
-_IS_TASK = Rule(f"one of {listing(BUILDING_TASKS)}", lambda value: value in BUILDING_TASKS)
+_IS_TASK = Rule(f"one of {listing(OTHER_TASKS)}", lambda value: value in OTHER_TASKS)
 _NOT_NEGATIVE = Rule("a number, 0 or more", lambda value: 0 <= value < math.inf)
 _IS_SHARE = Rule("a share from 0 to 1, such as 0.8", lambda value: 0 <= value <= 1)
 _IS_ALLOCATION = Rule(

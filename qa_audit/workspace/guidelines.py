@@ -3,7 +3,7 @@
 from importlib.resources import files
 from pathlib import Path
 
-from qa_audit.model.building import BUILDING_TASKS
+from qa_audit.model.building import OTHER_TASKS
 from qa_audit.model.errors import InputError
 from qa_audit.model.items import Manifest
 from qa_audit.workspace.git_files import check_no_conflict
@@ -18,20 +18,33 @@ SHORT_HASH = 12
 def guidelines_for(
     workspace: Workspace, manifest: Manifest, kind: str, language: str | None
 ) -> str:
+    return guidelines_named(
+        workspace, manifest.name, kind, language, has_original=bool(manifest.original)
+    )
+
+
+def guidelines_named(
+    workspace: Workspace,
+    benchmark: str,
+    kind: str,
+    language: str | None,
+    *,
+    has_original: bool = False,
+) -> str:
     """Return the general page, and any pages for the kind of item, the original and the benchmark.
 
     A page in the language's folder is used in place of the page with the same name. If
-    `kind` is a task that builds a benchmark, its page takes the place of the general one.
+    `kind` is a task other than the audit, its page takes the place of the general one.
     """
-    if kind in BUILDING_TASKS:
+    if kind in OTHER_TASKS:
         first_pages = [_required_page(workspace, language, f"{kind}.md")]
     else:
         general_page = _required_page(workspace, language, "general.md")
         first_pages = [general_page, _in_language(workspace, language, f"{kind}.md")]
     pages = [
         *first_pages,
-        *([_in_language(workspace, language, "original.md")] if manifest.original else []),
-        workspace.benchmark_guidelines(manifest.name),
+        *([_in_language(workspace, language, "original.md")] if has_original else []),
+        workspace.benchmark_guidelines(benchmark),
     ]
     texts = {page: read_text(page) for page in pages if page.is_file()}
     for page, text in texts.items():

@@ -28,6 +28,8 @@ SPAN_DECISIONS = "span-decisions.jsonl"
 QUESTIONS_LOG = "questions.jsonl"
 ANSWERS_LOG = "answers.jsonl"
 OPTIONS_LOG = "options.jsonl"
+# What people said of the values that a model extracted from a paper.
+FACTS_LOG = "facts.jsonl"
 # The files whose import added nothing, and so left no trace in the ratings log.
 _IMPORTS = "imports.jsonl"
 

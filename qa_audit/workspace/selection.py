@@ -18,11 +18,16 @@ def chosen_benchmarks(config: Config, names: str | Sequence[str]) -> list[str]:
 
 
 def not_audited_error(config: Config, name: str, subject: str = "This command") -> InputError:
+    fix = "`qa-audit coverage` counts the values that people have checked."
+    if name in config.being_built:
+        fix = (
+            f"`{command_line(['qa-audit', 'build', name])}` writes the finished benchmark, and "
+            "`qa-audit sample` can then audit that."
+        )
     return InputError(
-        f"{subject} does not apply to {name}, which is being built with the task "
-        f"{config.benchmarks[name].task}. It is for audits, in which people give verdicts.",
-        fix=f"`{command_line(['qa-audit', 'build', name])}` writes the finished benchmark, and "
-        "`qa-audit sample` can then audit that.",
+        f"{subject} does not apply to {name}, which has the task {config.benchmarks[name].task}. "
+        "It is for audits, in which people give verdicts.",
+        fix=fix,
     )
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from qa_audit.campaign.batch import Batch
 from qa_audit.campaign.options import PushOptions
-from qa_audit.model.building import QUESTIONS
+from qa_audit.model.building import FACTS, QUESTIONS
 from qa_audit.model.building.spans import MarkedText
 from qa_audit.model.errors import InputError
 from qa_audit.model.notices import note, warn
@@ -33,6 +33,8 @@ def applicable_benchmarks(
     for name in names:
         task = config.benchmarks[name].task
         flags = for_audits | for_shared_items if task == QUESTIONS else for_audits
+        if task == FACTS:
+            flags = flags | {"--sheets": False}
         if task and (flag := next((flag for flag in flags if flags[flag]), None)):
             causes[name] = f"{flag} does not apply to {name}, which has the task {task}."
     if causes and (options.benchmarks or len(causes) == len(names)):

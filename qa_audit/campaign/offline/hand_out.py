@@ -24,7 +24,6 @@ from qa_audit.model.errors import listing
 from qa_audit.model.log import items_by_rater
 from qa_audit.model.notices import note, warn
 from qa_audit.model.words import ENGLISH, Words
-from qa_audit.tasks.verdict import VERDICT
 from qa_audit.workspace.config import Config, read_config
 from qa_audit.workspace.paths import Workspace
 from qa_audit.workspace.projects import write_push_state
@@ -120,7 +119,9 @@ def _sheet(
         guidelines=batch.guidelines,
         items=[(n, item, batch.views[item]) for n, item in enumerate(queue, 1) if item not in done],
         words=batch.words,
-        answer_columns=VERDICT.workbook_columns(config.scale, batch.words),
+        answer_columns=batch.task.workbook_columns(config.scale, batch.words),
+        task=batch.state.task,
+        instructions=batch.task.how_to_fill_in(batch.words),
     )
 
 
@@ -155,7 +156,7 @@ def _share_out(
     """Share out a benchmark, and return a sheet for each recipient who has items to rate."""
     state = batch.state
     recipients = [rater for rater in recipients if rater in config.team_of(batch.name)]
-    rated = items_by_rater(read_log(workspace, batch.name, VERDICT.log_file))
+    rated = items_by_rater(read_log(workspace, batch.name, batch.task.log_file))
     # We cannot see what has been done on the server, so all the items there count as begun.
     begun = {rater: state.assigned.get(rater, ()) for rater in state.raters}
     batch.share_out(workspace, config, rated, begun)

@@ -18,8 +18,10 @@ from qa_audit.model.scale import Scale
 from qa_audit.model.words import known_name
 from qa_audit.readers.tables.workbook import is_workbook, sheets
 from qa_audit.tasks.base import AnnotationTask
-from qa_audit.tasks.mending import CORRECTION
+from qa_audit.tasks.facts import FACT_CHECK
+from qa_audit.tasks.mending import CORRECTION, VERIFICATION
 from qa_audit.tasks.registry import tasks_of
+from qa_audit.tasks.review import REVIEW
 from qa_audit.views.editing.form import Form
 from qa_audit.views.editing.values import is_same_text
 from qa_audit.workspace.config import Config
@@ -29,6 +31,7 @@ from qa_audit.workspace.roster import Roster
 from qa_audit.workspace.samples import read_sample, read_unsampled
 
 _NEEDED_COLUMNS = (ITEM_COLUMN, "Decision", "item_id", "rater", "benchmark")
+_TASKS_IN_WORKBOOKS = (REVIEW, CORRECTION, VERIFICATION, FACT_CHECK)
 _RESTORE = "Restore the row from the workbook that was sent, which is in sheets/."
 
 
@@ -92,8 +95,12 @@ class ReturnedAnswers:
         groups: dict[tuple[str, AnnotationTask], list[ReturnedRow]] = {}
         for row in rows:
             name = names.get(row.cells["benchmark"], row.cells["benchmark"])
-            tasks = [task for task in tasks_of(None) if task.name == row.cells[TASK_COLUMN]]
-            if name not in config.benchmarks or not (tasks and tasks[0].follows_ratings):
+            tasks = [task for task in _TASKS_IN_WORKBOOKS if task.name == row.cells[TASK_COLUMN]]
+            if not (
+                name in config.benchmarks
+                and tasks
+                and tasks[0] in tasks_of(config.benchmarks[name].task)
+            ):
                 raise InputError(
                     "This row is not from a workbook of this workspace.",
                     place=row.place,

@@ -140,7 +140,7 @@ class BatchPusher:
         state = batch.state
         for rater in self._config.team_of(batch.name):
             new_items = set(state.assigned[rater]) - set(state.in_workbooks.get(rater, ()))
-            if new_items and batch.state.task and not self._server.roster.knows(rater):
+            if new_items and batch.task_data and not self._server.roster.knows(rater):
                 warn(
                     f"{batch.name}: {rater} has items but no email, and this task has no "
                     f"workbooks. Run `qa-audit push --annotator {rater}=EMAIL`."

@@ -5,6 +5,7 @@ from dataclasses import asdict, replace
 
 from qa_audit.catalogue.audits import attach_audits
 from qa_audit.catalogue.counts import count_coverage
+from qa_audit.catalogue.extracted import Extracted, extracted_rows
 from qa_audit.catalogue.languages.index import language_index
 from qa_audit.catalogue.pairs import merge_rows
 from qa_audit.model.catalogue import (
@@ -73,15 +74,17 @@ def stored_coverage(
         if not any(about.get("language", config.language) for about in described):
             return None
         catalogue = Catalogue(rows=None, tags={}, languages={})
-    return build_coverage(resolve_languages(catalogue, workspace_rows), config, results)
+    extracted = extracted_rows(workspace, config)
+    catalogue = resolve_languages(catalogue, [*workspace_rows, *extracted.rows])
+    return build_coverage(catalogue, config, results, extracted)
 
 
 def build_coverage(
-    catalogue: Catalogue, config: Config | None, results: Results | None
+    catalogue: Catalogue, config: Config | None, results: Results | None, extracted: Extracted
 ) -> Coverage:
     """Count a catalogue whose languages have been resolved, with the audits in `results`."""
     workspace_rows = benchmark_rows(config) if config else []
-    rows = catalogue.rows or workspace_rows
+    rows = [*(catalogue.rows or workspace_rows), *extracted.rows]
     pairs = merge_rows(rows, catalogue.tags, catalogue.languages)
     scale = config.scale if config else DEFAULT_SCALE
     # A scale without an order has no best label, so its audits say nothing about quality.
@@ -94,13 +97,14 @@ def build_coverage(
         pairs = attach_audits(pairs, rows, results, audit_languages)
     codes = sorted({pair.language for pair in pairs if pair.language})
     languages = {code: catalogue.languages[code] for code in codes}
-    return count_coverage(
+    coverage = count_coverage(
         pairs,
         languages,
         best_label=scale.labels[-1],
         note=config.note if config else None,
         signature=_signature(pairs, languages, results),
     )
+    return replace(coverage, unreviewed=tuple(extracted.unreviewed))
 
 
 def _rows_of_benchmark(config: Config, name: str) -> list[CatalogueRow]:

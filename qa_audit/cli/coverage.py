@@ -1,5 +1,6 @@
 """The command `coverage`."""
 
+from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -9,7 +10,7 @@ from typer import Argument, Option
 import qa_audit
 from qa_audit.cli import options
 from qa_audit.cli.options import Json, WorkspaceDir
-from qa_audit.cli.results import show_table
+from qa_audit.cli.results import show_table, show_tables
 from qa_audit.cli.terminal import console, run, say, text
 from qa_audit.model.errors import count, listing
 from qa_audit.model.outcomes.coverage import UNKNOWN, Coverage
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
 _FACTS_PANEL = "Facts about languages"
 _MOST_ROWS = 12
 # The terminal shows a sentence in place of each of these tables.
-_SUMMARISED_TABLES = ("coverage-single", "coverage-review")
+_SUMMARISED_TABLES = ("coverage-single", "coverage-review", "coverage-unreviewed")
 
 
 def coverage(
@@ -71,6 +72,10 @@ def coverage(
             rich_help_panel=_FACTS_PANEL,
         ),
     ] = False,
+    releases: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="Score how much each model's release in this table discloses."),
+    ] = None,
     sheet: options.OneSheet = None,
     encoding: options.Encoding = None,
     delimiter: options.Delimiter = None,
@@ -86,6 +91,7 @@ def coverage(
             resource_classes=resource_classes,
             download=download,
             macrolanguages=macrolanguages,
+            releases=releases,
             sheet=sheet,
             encoding=encoding,
             delimiter=delimiter,
@@ -97,6 +103,14 @@ def coverage(
 
 
 def _show_coverage(result: Coverage) -> None:
+    if result.releases:
+        from qa_audit.report.tables.probes import release_tables
+
+        show_tables(release_tables(result.releases))
+        if not (result.pairs or result.unreviewed):
+            say("\nIn a workspace, `qa-audit export` writes these tables and their figure.", "dim")
+            return
+        say()
     say(
         f"The catalogue has {count(result.benchmarks, 'benchmark')}, "
         f"{count(result.datasets, 'dataset')} and {count(result.languages, 'language')}, in "
@@ -107,6 +121,14 @@ def _show_coverage(result: Coverage) -> None:
     _show_tables(result)
     _show_construction(result)
     _show_fields_to_review(result)
+    if result.unreviewed:
+        reasons = Counter(value.reason for value in result.unreviewed)
+        say(
+            f"Not counted: {count(len(result.unreviewed), 'value')} that a model extracted.",
+            "yellow",
+        )
+        for reason, number in reasons.items():
+            say(f"  {number:,}: {reason}")
     say("Run `qa-audit export` in a workspace to write the full tables and coverage.html.", "dim")
     say(result.signature, "dim")
 

@@ -21,6 +21,7 @@ _MAIN_FILES = {
     "report": "the answer, and every item with its comments",
     "tables/proportions": "the main table for your paper",
     "methods": "the paragraph that says how you audited",
+    "models": "what models can tell",
     "coverage": "what exists for each language",
     "tables/coverage-languages": "the table of languages",
     "figures/proportions": "the main figure",

@@ -1,5 +1,6 @@
 """Prints an audit's results in the terminal."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from itertools import groupby
 
@@ -105,6 +106,11 @@ def _show_labels(results: Results, *, details: bool) -> None:
     if not any(parallel_set.flawed_everywhere for parallel_set in results.parallel):
         for parallel_set in results.parallel:
             say(f"\n{describe_common_flaws(parallel_set)}")
+
+
+def show_tables(tables: Iterable[Table]) -> None:
+    for table in tables:
+        _show_titled_table(table)
 
 
 def _show_titled_table(table: Table) -> None:

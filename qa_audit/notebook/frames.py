@@ -12,9 +12,17 @@ from qa_audit.model.outcomes.across import Comparison
 from qa_audit.model.outcomes.checks import Finding, ScreenResult
 from qa_audit.model.outcomes.coverage import Coverage
 from qa_audit.model.outcomes.impact import Impact
+from qa_audit.model.outcomes.probes import (
+    ContaminationResult,
+    DeviationResult,
+    JudgeResult,
+    ParityResult,
+    RunResult,
+)
 from qa_audit.model.outcomes.record import Record
 from qa_audit.model.outcomes.results import BenchmarkResult, Results
 from qa_audit.report.numbers import COEFFICIENT, WHOLE
+from qa_audit.report.tables import probes
 from qa_audit.report.tables.across import comparisons_table
 from qa_audit.report.tables.columns import BENCHMARK_COLUMN, share_columns
 from qa_audit.report.tables.coverage import coverage_tables
@@ -22,6 +30,14 @@ from qa_audit.report.tables.impact import changed_pairs_table, impact_table
 from qa_audit.report.tables.index import all_tables
 from qa_audit.report.tables.scores import scores_table
 from qa_audit.report.tables.table import Column, Table, estimate_column, number_column
+
+_PROBE_TABLES: dict[type, Callable[[Any], list[Table]]] = {
+    ParityResult: probes.parity_tables,
+    ContaminationResult: probes.contamination_tables,
+    RunResult: probes.run_tables,
+    DeviationResult: probes.deviation_tables,
+    JudgeResult: probes.judge_tables,
+}
 
 
 def frame_of(record: Record, name: str | None) -> pd.DataFrame:
@@ -42,6 +58,11 @@ def tables_of(record: Record) -> list[Table]:
         return [impact_table([record]), changed_pairs_table([record])]
     if isinstance(record, Comparison):
         return [comparisons_table([record], {})]
+    if isinstance(record, Coverage) and record.releases and not record.pairs:
+        return probes.release_tables(record.releases)
+    for shape, tables in _PROBE_TABLES.items():
+        if isinstance(record, shape):
+            return tables(record)
     if isinstance(record, Coverage):
         return sorted(coverage_tables(record), key=lambda each: each.name != "coverage-languages")
     return []

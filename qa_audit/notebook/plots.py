@@ -9,10 +9,12 @@ from qa_audit.model.outcomes.across import Comparison
 from qa_audit.model.outcomes.checks import ScreenResult
 from qa_audit.model.outcomes.coverage import Coverage
 from qa_audit.model.outcomes.impact import Impact
+from qa_audit.model.outcomes.probes import DeviationResult, ParityResult
 from qa_audit.model.outcomes.record import Record
 from qa_audit.model.outcomes.results import Results
 from qa_audit.report.figures import coverage, plots
 from qa_audit.report.figures.languages import languages_plot
+from qa_audit.report.figures.probes import deviation_plot, parity_plot, releases_plot
 from qa_audit.report.figures.slope import slope_plot
 from qa_audit.report.figures.style import figure_for_screen
 from qa_audit.report.figures.totals import counts_plot, estimates_plot
@@ -47,6 +49,16 @@ def _plots_of(record: Record) -> tuple[dict[str, Callable[[], Any]], str]:
     if isinstance(record, Coverage) and record.languages:
         named = {name: partial(plot, record) for name, (plot, _) in coverage.PLOTS.items()}
         return dict(named), "".join([*record.tasks, *(each.name for each in record.by_family)])
+    if isinstance(record, Coverage) and record.releases:
+        return {"releases": partial(releases_plot, record.releases)}, ""
+    if isinstance(record, ParityResult):
+        return {"parity": partial(parity_plot, record)}, "".join(
+            row.name + row.model for row in record.languages
+        )
+    if isinstance(record, DeviationResult):
+        groups = {"family": record.by_family, "task": record.by_task}
+        text = "".join(row.model + row.group for rows in groups.values() for row in rows)
+        return {name: partial(deviation_plot, rows) for name, rows in groups.items()}, text
     if isinstance(record, ScreenResult):
         return {"checks": partial(counts_plot, record.counts, "Flagged items")}, ""
     benchmarks = getattr(record, "benchmarks", ())

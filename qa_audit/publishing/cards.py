@@ -7,8 +7,10 @@ from qa_audit.audit.load import Audit
 from qa_audit.catalogue.build import benchmark_rows
 from qa_audit.model.catalogue import Judgement
 from qa_audit.model.outcomes.coverage import Coverage
+from qa_audit.model.outcomes.probes import Findings
 from qa_audit.model.outcomes.results import Results
 from qa_audit.report.documents.card import CardFacts, card_text
+from qa_audit.report.documents.findings import sentences_about
 from qa_audit.workspace.check_summary import read_screening
 from qa_audit.workspace.config import Config
 from qa_audit.workspace.paths import Workspace, path_named_after
@@ -30,6 +32,7 @@ def all_cards(
     results: Results,
     audits: Sequence[Audit],
     coverage: Coverage | None,
+    findings: Findings | None,
 ) -> Iterator[Card]:
     """Yield the card of every benchmark that has ratings. No file is written."""
     for result, audit in zip(results.benchmarks, audits, strict=True):
@@ -51,6 +54,7 @@ def all_cards(
             guidelines_sha256=push_state.guidelines_sha256 if push_state else (),
             blind=audit.blind,
             screening=screening,
+            model_findings=list(sentences_about(findings, result.name)) if findings else (),
         )
         path = path_named_after(workspace.analysis / "cards", result.name, ".md")
         yield Card(result.name, str(path), card_text(facts, results))

@@ -2,7 +2,8 @@
 
 A file is checked by its signature first, and then by its content.
 A signature names the release, the settings and a hash of the data that a file was made from:
-`qa-audit:VERSION|metric:...|ratings:HASH` or `qa-audit:VERSION|catalogue:HASH`.
+`qa-audit:VERSION|metric:...|ratings:HASH`, `qa-audit:VERSION|catalogue:HASH` or
+`qa-audit:VERSION|models:HASH`.
 """
 
 import math
@@ -23,7 +24,7 @@ from qa_audit.workspace.paths import Workspace
 # A hash has exactly twelve digits. In a PNG a checksum follows, which may look like more digits.
 _SIGNATURE = re.compile(
     rb"qa-audit:[^|\s]+\|(?:metric:[\w|:-]+\|ratings:[0-9a-f]{12}"
-    rb"|catalogue:[0-9a-f]{12}(?:\|ratings:[0-9a-f]{12})?)"
+    rb"|catalogue:[0-9a-f]{12}(?:\|ratings:[0-9a-f]{12})?|models:[0-9a-f]{12})"
 )
 # Another processor may add numbers in another order, which changes their last digits.
 _TOLERANCE = 1e-9

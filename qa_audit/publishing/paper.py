@@ -8,6 +8,7 @@ from qa_audit.audit.load import Audit
 from qa_audit.audit.weights import suspects_weights
 from qa_audit.model.consensus import RatedItem
 from qa_audit.model.notices import warn
+from qa_audit.model.outcomes.probes import Findings
 from qa_audit.model.outcomes.results import Results
 from qa_audit.model.ratings import KEY_JOINT
 from qa_audit.publishing.appendix import gather_appendix
@@ -72,7 +73,13 @@ class Publication:
             all_were_guarded=all(map(config.practice_benchmark, self.audits)),
         )
 
-    def files(self, formats: Sequence[str], for_comparison: bool) -> Iterator[ExportFile]:
+    def files(
+        self,
+        formats: Sequence[str],
+        for_comparison: bool,
+        findings: Findings | None,
+        findings_drawings: Sequence[Drawing],
+    ) -> Iterator[ExportFile]:
         """Yield the files in the given formats.
 
         With `for_comparison`, no figures are drawn, and there is no warning about fonts.
@@ -106,7 +113,9 @@ class Publication:
             for suffix in ("pdf", "png", "tex"):
                 yield ExportFile(f"figures/languages.{suffix}", None)
         if "html" in formats:
-            yield ExportFile("report.html", encode(self.report_page(drawings)))
+            yield ExportFile(
+                "report.html", encode(self.report_page(drawings, findings, findings_drawings))
+            )
 
     def _warn_if_pdflatex_lacks_characters(self) -> None:
         names = "".join(
@@ -145,7 +154,12 @@ class Publication:
         ratings.sort(key=lambda entry: pseudonym_number(entry.rater))
         return replace(item, item=item.item.replace(KEY_JOINT, " / "), ratings=tuple(ratings))
 
-    def report_page(self, drawings: Sequence[Drawing]) -> str:
+    def report_page(
+        self,
+        drawings: Sequence[Drawing],
+        findings: Findings | None = None,
+        findings_drawings: Sequence[Drawing] = (),
+    ) -> str:
         items = ReportItems(self.audits, self.config, self.workspace, self._rater_names)
         return report_page(
             self.results,
@@ -157,4 +171,6 @@ class Publication:
             content_of=items.content_of,
             original_html=items.original_html,
             item_css=item_css(),
+            findings=findings,
+            findings_drawings=findings_drawings,
         )

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from qa_audit.audit.findings import stored_findings
 from qa_audit.audit.results import current_results
 from qa_audit.catalogue.build import stored_coverage
 from qa_audit.model.arguments import as_tuple
@@ -54,9 +55,10 @@ def card(
         names = without_pilots(config, benchmarks)
         results, audits = current_results(space, config)
         coverage = stored_coverage(space, config, results)
+        findings = stored_findings(space, config)
         cards = [
             benchmark_card
-            for benchmark_card in all_cards(space, config, results, audits, coverage)
+            for benchmark_card in all_cards(space, config, results, audits, coverage, findings)
             if benchmark_card.benchmark in names
         ]
         rated_names = {benchmark_card.benchmark for benchmark_card in cards}

@@ -6,19 +6,24 @@ from pathlib import Path
 from typing import Any
 
 from qa_audit.catalogue.build import benchmark_rows, build_coverage, resolve_languages
+from qa_audit.catalogue.extracted import Extracted, extracted_rows
 from qa_audit.catalogue.languages import downloads
 from qa_audit.catalogue.languages.index import language_index
 from qa_audit.catalogue.pairs import CONFLICTING
 from qa_audit.catalogue.read import read_catalogue
+from qa_audit.catalogue.releases import read_releases
 from qa_audit.model.errors import InputError, listing
 from qa_audit.model.file_options import FileOptions
 from qa_audit.model.lacking_flags import PLAIN_TABLE_ADVICE, ROW_FLAGS, without_flags
+from qa_audit.model.measurements import ReleaseTable
 from qa_audit.model.notices import note, warn
 from qa_audit.model.outcomes.coverage import Coverage
 from qa_audit.model.python_messages import python_api
+from qa_audit.stats.probes.transparency import transparency
 from qa_audit.workspace.catalogue import Catalogue, read_stored_catalogue, write_catalogue
 from qa_audit.workspace.config import read_config
 from qa_audit.workspace.editing import record_setting
+from qa_audit.workspace.measurements import write_table
 from qa_audit.workspace.paths import CONFIG, Workspace
 
 
@@ -35,6 +40,7 @@ def coverage(
     encoding: str | None = None,
     delimiter: str | None = None,
     workspace: str | Path | None = None,
+    releases: str | Path | None = None,
 ) -> Coverage:
     """Count the datasets of each language, how they were made, and how good the audited ones are.
 
@@ -55,6 +61,7 @@ def coverage(
         delimiter: The character between the catalogue's columns. By default it is detected.
         workspace: The workspace's folder. By default it is the nearest folder, from the current
             one upwards, that has a qa-audit.toml. A catalogue can be counted without one.
+        releases: A table of what each model's release discloses, for its transparency score.
 
     Returns:
         The counts, overall and by language, benchmark, family, script, macroarea and class.
@@ -65,20 +72,36 @@ def coverage(
         >>> [(language.code, language.summary.datasets) for language in result.by_language]
         [('isl', 3)]
     """
-    needs_workspace = workspace or language or catalogue is None
+    needs_workspace = workspace or language or (catalogue is None and releases is None)
     space = Workspace.open(workspace) if needs_workspace else Workspace.find(None)
     config = read_config(space) if space else None
     if config and language:
         config = replace(config, language=language)
 
+    options = FileOptions(encoding=encoding, delimiter=delimiter, header=True)
+    scores = None
+    if releases is not None:
+        with without_flags(ROW_FLAGS, PLAIN_TABLE_ADVICE):
+            table = ReleaseTable(
+                read_releases(Path(releases), options, None if catalogue else sheet)
+            )
+        scores = transparency(table.releases)
+        if space:
+            with space.locked():
+                write_table(space, table)
+        if not (catalogue or language or glottolog or resource_classes or download):
+            # The catalogue that the workspace has stays as it is.
+            no_catalogue = Catalogue(rows=None, tags={}, languages={})
+            return replace(build_coverage(no_catalogue, None, None, Extracted()), releases=scores)
+
     file_rows = None
     if catalogue is not None:
-        options = FileOptions(encoding=encoding, delimiter=delimiter, header=True)
         with without_flags(ROW_FLAGS, PLAIN_TABLE_ADVICE):
             file_rows = read_catalogue(Path(catalogue), options, sheet)
     workspace_rows = benchmark_rows(config) if config else []
-    all_rows = (file_rows or []) + workspace_rows
-    if not all_rows:
+    extracted = extracted_rows(space, config) if space and config else Extracted()
+    all_rows = (file_rows or []) + workspace_rows + extracted.rows
+    if not (all_rows or extracted.unreviewed):
         raise InputError(
             "The workspace has no benchmarks.",
             fix="Name a catalogue file, or add a benchmark with `qa-audit sample FILE`.",
@@ -107,7 +130,7 @@ def coverage(
         from qa_audit.audit.results import current_results
 
         results, _ = current_results(space, config)
-    result = build_coverage(new_catalogue, config, results)
+    result = replace(build_coverage(new_catalogue, config, results, extracted), releases=scores)
     _warn_of_macrolanguages(result, new_catalogue)
     _warn_of_conflicts(result)
     if "language" in result.needs_review and file_rows is None:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from qa_audit.audit.findings import stored_findings
 from qa_audit.audit.results import current_results
 from qa_audit.catalogue.build import stored_coverage
 from qa_audit.model.arguments import as_tuple, check_choice
@@ -18,6 +19,7 @@ from qa_audit.publishing.paper import people_of
 from qa_audit.publishing.rater_table import people_in, read_rater_table
 from qa_audit.report.anonymous import assign_pseudonyms, pseudonyms_by_name
 from qa_audit.workspace.analysis import results_path, write_results
+from qa_audit.workspace.catalogue import read_stored_catalogue
 from qa_audit.workspace.config import read_config
 from qa_audit.workspace.contents import RESULTS, Contents
 from qa_audit.workspace.paths import Workspace
@@ -71,9 +73,12 @@ def export(
     with space.locked():
         config = read_config(space)
         was_scored = results_path(space).exists()
-        results, audits = current_results(space, config) if config.benchmarks else (None, [])
+        findings = stored_findings(space, config)
+        has_other_work = findings or read_stored_catalogue(space)
+        is_audit = config.audited or (config.benchmarks and not has_other_work)
+        results, audits = current_results(space, config) if is_audit else (None, [])
         coverage = stored_coverage(space, config, results)
-        if results and results.pilots and not (has_ratings(audits) or coverage):
+        if results and results.pilots and not (has_ratings(audits) or coverage or findings):
             raise InputError(
                 "There is nothing to export yet, because pilots stay out of the paper's results.",
                 fix="Run `qa-audit score` to see a pilot's results. Export when the main sample "
@@ -81,7 +86,7 @@ def export(
             )
         if not has_ratings(audits):
             results = None
-        signatures = [record.signature for record in (results, coverage) if record]
+        signatures = [record.signature for record in (results, coverage, findings) if record]
         if not signatures:
             raise InputError(
                 "There are no ratings to export.",
@@ -97,7 +102,7 @@ def export(
             else:
                 note("There were no results yet, so the ratings were scored first.")
         progress("Writing tables and figures")
-        files = export_files(space, config, results, audits, coverage, chosen_formats)
+        files = export_files(space, config, results, audits, coverage, findings, chosen_formats)
         written_names, dropped_names = _write_files(space, files)
         contents = Contents(space)
         if set(chosen_formats) == set(FORMATS):

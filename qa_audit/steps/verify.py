@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from qa_audit.audit.findings import stored_findings
 from qa_audit.audit.load import Audit
 from qa_audit.audit.results import current_results
 from qa_audit.audit.source_check import check_sources
@@ -107,7 +108,8 @@ def verify(*, sources: bool = False, workspace: str | Path | None = None) -> Ver
 
 def _verify_analysis(space: Workspace, config: Config) -> VerifyResult:
     stored = stored_results(space)
-    results, audits = current_results(space, config) if stored or config.benchmarks else (None, [])
+    is_audit = stored or config.audited or (config.benchmarks and not any(signed_files(space)))
+    results, audits = current_results(space, config) if is_audit else (None, [])
     verification = _compare_files(space, config, stored, results, audits)
     if verification.ok or not (results and any(row.release for row in results.benchmarks)):
         return verification
@@ -131,11 +133,12 @@ def _compare_files(
     audits: Sequence[Audit],
 ) -> VerifyResult:
     coverage = stored_coverage(space, config, results)
+    findings = stored_findings(space, config)
     signature_by_file = dict(signed_files(space))
     contents = Contents(space)
     missing_names = contents.missing_files
     differences = [Difference(name, "the file", DELETED, "present") for name in missing_names]
-    if not stored and not (coverage and signature_by_file):
+    if not stored and not ((coverage or findings) and signature_by_file):
         if differences:
             return VerifyResult(ok=False, signature="", files=(), differences=tuple(differences))
         raise InputError(
@@ -145,8 +148,7 @@ def _compare_files(
         )
 
     signatures = [results.signature] if stored and results else []
-    if coverage:
-        signatures.append(coverage.signature)
+    signatures += [record.signature for record in (coverage, findings) if record]
     stored_signatures = [str(stored[0]["signature"])] if stored else signature_by_file.values()
     same_release = set(map(release_of, stored_signatures)) == {release_of(signatures[0])}
 
@@ -173,7 +175,9 @@ def _compare_files(
         )
         if is_exported and CONTENTS not in checked_names:
             differences.append(Difference(CONTENTS, "the file", DELETED, "present"))
-        files = export_files(space, config, results, audits, coverage, FORMATS, for_comparison=True)
+        files = export_files(
+            space, config, results, audits, coverage, findings, FORMATS, for_comparison=True
+        )
         for name, content in files:
             path = space.analysis / name
             if path.is_file() and name not in stale_names:
@@ -209,15 +213,13 @@ def _results_differences(
 def _signature_differences(
     signature_by_file: Mapping[str, str], figure_names: set[str], signatures: Sequence[str]
 ) -> list[Difference]:
-    """List the files whose signature is out of date, and the figures that have none.
-
-    In `signatures`, the results' signature is first and the catalogue's is last.
-    """
+    """List the files whose signature is out of date, and the figures that have none."""
     wrong_signatures = stale_files(signature_by_file, signatures)
     for name in sorted(figure_names - signature_by_file.keys()):
         wrong_signatures[name] = "none"
     differences = []
     for name, signature in wrong_signatures.items():
-        expected = signatures[-1] if signature.startswith("catalogue") else signatures[0]
+        kind = f"|{signature.partition(':')[0]}:"
+        expected = next((each for each in signatures if kind in each), signatures[0])
         differences.append(Difference(name, "signature", signature, without_release(expected)))
     return differences

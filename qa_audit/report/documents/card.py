@@ -47,6 +47,8 @@ class CardFacts:
     guidelines_sha256: Sequence[str]
     blind: bool
     screening: ScreeningSummary | None
+    # What was measured on it with models.
+    model_findings: Sequence[str] = ()
 
 
 def card_text(facts: CardFacts, results: Results) -> str:
@@ -63,6 +65,7 @@ def card_text(facts: CardFacts, results: Results) -> str:
         "Screening": escape(_describe_screening(facts.screening)),
         "Effect on rankings": escape(_describe_impact(result)),
         "Corrections": escape(describe_release(result.release)) if result.release else "",
+        "What models can tell": _bullet_list(facts.model_findings),
         "Limits": _bullet_list(_limits(result)),
     }
     for title, body in sections.items():

@@ -8,9 +8,11 @@ from urllib.parse import urlencode
 from markupsafe import Markup
 
 from qa_audit.model.consensus import RatedItem
+from qa_audit.model.outcomes.probes import Findings
 from qa_audit.model.outcomes.results import Results
 from qa_audit.model.scale import Scale
 from qa_audit.report import verdicts
+from qa_audit.report.documents.findings import template_values
 from qa_audit.report.documents.methods import Methods
 from qa_audit.report.documents.pages import Downloads, html_for_script, json_for_script, render_page
 from qa_audit.report.drawing import Drawing
@@ -55,6 +57,8 @@ def report_page(
     content_of: Callable[[RatedItem], ItemContent],
     original_html: Callable[[str, str], str],
     item_css: str,
+    findings: Findings | None = None,
+    findings_drawings: Sequence[Drawing] = (),
 ) -> str:
     """Return the report's HTML. `original_html` must escape its text, since the page does not."""
     answers = verdicts.answers(results, scale)
@@ -94,6 +98,7 @@ def report_page(
         describe_pooling=describe_pooling,
         shown_names=shown_names(results),
         item_css=Markup(item_css),
+        **template_values(findings, findings_drawings),
     )
 
 

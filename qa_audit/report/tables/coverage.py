@@ -3,7 +3,14 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from qa_audit.model.outcomes.coverage import UNKNOWN, Coverage, LanguageCoverage, Pair, Slice
+from qa_audit.model.outcomes.coverage import (
+    UNKNOWN,
+    Coverage,
+    LanguageCoverage,
+    Pair,
+    Slice,
+    UnreviewedValue,
+)
 from qa_audit.report.numbers import PERCENT, WHOLE, NumberFormat
 from qa_audit.report.tables.table import Column, Row, Table, number_column, text_column
 
@@ -48,6 +55,7 @@ def coverage_tables(coverage: Coverage) -> list[Table]:
         _languages_table(coverage),
         _single_benchmark_table(coverage),
         _review_table(coverage),
+        _unreviewed_table(coverage),
     ]
 
 
@@ -183,6 +191,22 @@ def _review_table(coverage: Coverage) -> Table:
         "about it, or it was entered with low confidence."
     )
     return Table.build("coverage-review", "Needs review", caption, columns, rows)
+
+
+def _unreviewed_table(coverage: Coverage) -> Table:
+    columns: list[Column[UnreviewedValue]] = [
+        text_column("Paper", "paper", lambda row: row.paper),
+        text_column("Dataset", "dataset", lambda row: row.dataset),
+        text_column("Field", "field", lambda row: row.field),
+        text_column("The model's value", "value", lambda row: row.value),
+        text_column("Confidence", "confidence", lambda row: row.confidence),
+        text_column("Quotation", "quotation", lambda row: row.quotation),
+        text_column("Why it is not counted", "reason", lambda row: row.reason),
+    ]
+    caption = (
+        "Values that a model extracted from papers. They are in no count until people settle them."
+    )
+    return Table.build("coverage-unreviewed", "Not checked", caption, columns, coverage.unreviewed)
 
 
 def _describe_doubts(pair: Pair) -> str:

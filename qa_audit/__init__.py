@@ -18,6 +18,13 @@ if TYPE_CHECKING:
     from qa_audit.model.outcomes.checks import ScreenResult
     from qa_audit.model.outcomes.coverage import Coverage
     from qa_audit.model.outcomes.estimate import Estimate
+    from qa_audit.model.outcomes.probes import (
+        ContaminationResult,
+        DeviationResult,
+        JudgeResult,
+        ParityResult,
+        RunResult,
+    )
     from qa_audit.model.outcomes.results import BenchmarkResult, Results
     from qa_audit.model.outcomes.sampled import SampleResult
     from qa_audit.model.version import __version__
@@ -31,6 +38,13 @@ if TYPE_CHECKING:
     from qa_audit.steps.impact import ImpactResult, impact
     from qa_audit.steps.import_ratings import ImportResult, import_ratings
     from qa_audit.steps.init import InitResult, init
+    from qa_audit.steps.models.contamination import model_contamination
+    from qa_audit.steps.models.deviation import model_deviation
+    from qa_audit.steps.models.extract import ExtractResult, model_extract
+    from qa_audit.steps.models.judge import model_judge
+    from qa_audit.steps.models.parity import model_parity
+    from qa_audit.steps.models.run import model_run
+    from qa_audit.steps.models.stamp import StampResult, model_stamp
     from qa_audit.steps.plan import PlanResult, plan
     from qa_audit.steps.pull import PullResult, pull
     from qa_audit.steps.push import PushResult, push
@@ -49,22 +63,29 @@ __all__ = [
     "CardResult",
     "CleanResult",
     "Comparison",
+    "ContaminationResult",
     "Coverage",
+    "DeviationResult",
     "Estimate",
     "ExportResult",
+    "ExtractResult",
     "FixResult",
     "ImpactResult",
     "ImportResult",
     "InitResult",
     "InputError",
+    "JudgeResult",
+    "ParityResult",
     "PlanResult",
     "PullResult",
     "PushResult",
     "Results",
     "ReviewResult",
+    "RunResult",
     "SampleResult",
     "ScreenResult",
     "ServerStatus",
+    "StampResult",
     "StatusResult",
     "TaskResults",
     "VerifyResult",
@@ -79,6 +100,13 @@ __all__ = [
     "impact",
     "import_ratings",
     "init",
+    "model_contamination",
+    "model_deviation",
+    "model_extract",
+    "model_judge",
+    "model_parity",
+    "model_run",
+    "model_stamp",
     "plan",
     "pull",
     "push",
@@ -117,6 +145,20 @@ _NAMES_BY_MODULE = {
     "steps.impact": ["ImpactResult", "impact"],
     "steps.import_ratings": ["ImportResult", "import_ratings"],
     "steps.init": ["InitResult", "init"],
+    "model.outcomes.probes": [
+        "ContaminationResult",
+        "DeviationResult",
+        "JudgeResult",
+        "ParityResult",
+        "RunResult",
+    ],
+    "steps.models.contamination": ["model_contamination"],
+    "steps.models.deviation": ["model_deviation"],
+    "steps.models.extract": ["ExtractResult", "model_extract"],
+    "steps.models.judge": ["model_judge"],
+    "steps.models.parity": ["model_parity"],
+    "steps.models.run": ["model_run"],
+    "steps.models.stamp": ["StampResult", "model_stamp"],
     "steps.plan": ["PlanResult", "plan"],
     "steps.pull": ["PullResult", "pull"],
     "steps.push": ["PushResult", "push"],

@@ -18,6 +18,7 @@ from qa_audit.cli import (
     impact,
     labelling,
     mending,
+    models,
     plan,
     publish,
     sample,
@@ -73,8 +74,9 @@ app = typer.Typer(
 for heading, commands in _COMMANDS_BY_HEADING.items():
     for name, command in commands.items():
         app.command(name, cls=PlainCommand, rich_help_panel=heading)(command)
-for subcommand in server.app.registered_commands:
+for subcommand in (*models.app.registered_commands, *server.app.registered_commands):
     subcommand.cls = PlainCommand
+app.add_typer(models.app, name="model", cls=PlainGroup, rich_help_panel="Asking models")
 app.add_typer(server.app, name="server", cls=PlainGroup, rich_help_panel="Setting up")
 
 

@@ -1,0 +1,1 @@
+"""What a model can tell about a benchmark: the methods of the commands under `qa-audit model`."""

@@ -1,0 +1,1 @@
+"""Drafting rows of the catalogue from a paper (after Uppadhyay et al.), for people to check."""

@@ -1,0 +1,1 @@
+"""Having a model answer a benchmark, with the prompts of MEGA (Ahuja et al. 2023)."""

@@ -1,0 +1,63 @@
+"""Putting items into English for translate-test: from a file, or by the model itself."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from qa_audit.inference.generation.base import Generator, Request
+from qa_audit.model.errors import InputError
+from qa_audit.probes.alignment import matching_rows
+from qa_audit.probes.prompting.problems import Problem, problems_of
+from qa_audit.probes.subjects import Subject
+
+_PROMPT = (
+    "Translate this into English. Reply with the translation only.\n\nText: {text}\n\nEnglish:"
+)
+_MOST_TOKENS = 1024
+
+
+def translations_in_file(
+    subject: Subject, problems: Mapping[int, Problem], translations: Subject
+) -> dict[int, Problem]:
+    english = problems_of(translations)
+    rows = matching_rows(subject, translations, subject.recipe.parallel)
+    translated = {row: english[rows[row]] for row in problems if row in rows}
+    for row, problem in translated.items():
+        own = problems[row]
+        if own.options and (len(own.options), own.answers) != (
+            len(problem.options),
+            problem.answers,
+        ):
+            raise InputError(
+                "This item and its translation differ in their number of options or in their key.",
+                place=f"{subject.name}, row {row} (from 0)",
+                fix="Give the translations the same items, with the options in the same order.",
+            )
+    return translated
+
+
+def translations_by_model(
+    problems: Mapping[int, Problem], generator: Generator
+) -> dict[int, Problem]:
+    """Translate each text by itself. An item is left out if any of its texts fails."""
+    texts_by_row = {
+        row: [text for text in (each.context, *each.texts.values(), *each.options) if text.strip()]
+        for row, each in problems.items()
+    }
+    texts = list(dict.fromkeys(text for each in texts_by_row.values() for text in each))
+    request = Request(min(_MOST_TOKENS, 32 + max(map(len, texts), default=0)))
+    replies = generator.replies([_PROMPT.format(text=text) for text in texts], request)
+    english = {
+        text: reply.text
+        for text, reply in zip(texts, replies, strict=True)
+        if reply.text and not reply.is_cut_off
+    }
+    return {
+        row: replace(
+            each,
+            context=english.get(each.context, ""),
+            texts={column: english.get(text, "") for column, text in each.texts.items()},
+            options=tuple(english.get(text, "") for text in each.options),
+        )
+        for row, each in problems.items()
+        if all(text in english for text in texts_by_row[row])
+    }

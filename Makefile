@@ -9,24 +9,37 @@ unexport PYTHONDONTWRITEBYTECODE
 # The workers already use every core.
 test test-quick test-lowest: export OPENBLAS_NUM_THREADS := 1
 
-.PHONY: demo test test-quick test-lowest lint lock example reference
+.PHONY: demo test test-quick test-lowest test-models lint lock example reference
 
 demo: $(READY)
 	$(BIN)/qa-audit demo $(ARGS)
 
 test: $(READY)
-	$(BIN)/pytest $(PARALLEL) $(ARGS)
+	$(BIN)/pytest $(PARALLEL) -m "not models" $(ARGS)
 
 # The tests that need no server.
 test-quick: $(READY)
-	$(BIN)/pytest $(PARALLEL) -m "not server" $(ARGS)
+	$(BIN)/pytest $(PARALLEL) -m "not server and not models" $(ARGS)
 
 # The same, with the oldest version of each library that pyproject.toml allows.
 LOWEST := .venv-lowest
 test-lowest: $(READY)
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(LOWEST)
 	$(BIN)/uv pip install --quiet --python $(LOWEST) --resolution lowest-direct -e . --group test
-	$(LOWEST)/bin/pytest $(PARALLEL) -m "not server" $(ARGS)
+	$(LOWEST)/bin/pytest $(PARALLEL) -m "not server and not models" $(ARGS)
+
+# The tests that run real small models. They have an environment of their own, with torch.
+MODELS := .venv-models
+TORCH := torch==2.13.0+cpu
+test-models: $(MODELS)/.ready
+	$(MODELS)/bin/pytest -m models tests/probes tests/steps/test_examples.py $(ARGS)
+
+$(MODELS)/.ready: $(READY)
+	$(BIN)/uv venv --quiet --clear --seed --python $(BIN)/python $(MODELS)
+	$(MODELS)/bin/pip install --quiet --no-deps '$(TORCH)' || \
+		$(MODELS)/bin/pip install --quiet --no-deps --index-url https://download.pytorch.org/whl/cpu $(subst +cpu,,$(TORCH))
+	$(BIN)/uv pip install --quiet --python $(MODELS) -r requirements.lock -e '.[models]' --group test-models
+	touch $@
 
 lint: $(READY)
 	$(BIN)/ruff check .

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 from support import REPOSITORY, unavailable
+from support.endpoint import ScriptedEndpoint
 from support.hub import Hub
 from support.labelling import Studio
 from support.servers import stock_server
@@ -51,6 +52,22 @@ def hub(tmp_path_factory, monkeypatch):
         for name in ("HF_TOKEN", "HUGGING_FACE_HUB_TOKEN"):
             monkeypatch.delenv(name, raising=False)
         yield mock
+
+
+@pytest.fixture
+def empty_model_cache(tmp_path_factory, monkeypatch):
+    """No result of an earlier run is found. Models that were downloaded stay."""
+    folder = tmp_path_factory.mktemp("cache")
+    monkeypatch.setattr("qa_audit.inference.cache.cache_folder", lambda: folder)
+
+
+@pytest.fixture
+def endpoint(empty_model_cache, monkeypatch):
+    """A chat endpoint on loopback, whose replies and faults the test chooses."""
+    monkeypatch.setattr("qa_audit.inference.generation.endpoint.PAUSES", (0.01, 0.01))
+    monkeypatch.delenv("QA_AUDIT_API_KEY", raising=False)
+    with ScriptedEndpoint().serving() as scripted:
+        yield scripted
 
 
 @pytest.fixture(scope="session")

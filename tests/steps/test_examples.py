@@ -22,6 +22,7 @@ NEED_A_SERVER = [
     "review",
     "stop_server",
 ]
+NEED_A_MODEL = ["model_parity", "model_stamp", "model_run"]
 
 
 def copy_worked_example():
@@ -30,9 +31,9 @@ def copy_worked_example():
         shutil.copytree(REPOSITORY / folder, folder)
 
 
-def run_example(name):
+def run_example(name, **known):
     docstring = inspect.getdoc(getattr(qa_audit, name))
-    example = doctest.DocTestParser().get_doctest(docstring, {}, name, None, None)
+    example = doctest.DocTestParser().get_doctest(docstring, known, name, None, None)
     assert any(line.want for line in example.examples), f"{name} has no example with a result"
     outcome = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(example)
     assert outcome.failed == 0, name
@@ -47,10 +48,22 @@ def test_every_argument_is_named_and_documented(name):
     assert re.findall(r"^    (\w+): ", arguments, re.MULTILINE) == list(parameters)
 
 
-@pytest.mark.parametrize("name", [name for name in FUNCTIONS if name not in NEED_A_SERVER])
-def test_the_example_runs(name):
+@pytest.mark.parametrize(
+    "name",
+    [
+        pytest.param(name, marks=[pytest.mark.models] * (name in NEED_A_MODEL))
+        for name in FUNCTIONS
+        if name not in NEED_A_SERVER
+    ],
+)
+def test_the_example_runs(name, request):
     copy_worked_example()
-    run_example(name)
+    if name.startswith("model_"):
+        endpoint = request.getfixturevalue("endpoint")
+        endpoint.reply = lambda _: "OK"
+        run_example(name, endpoint=endpoint.url)
+    else:
+        run_example(name)
 
 
 @pytest.mark.server

@@ -16,7 +16,7 @@ def start_labelling(page, email):
     pushed = cli("push", "--annotator", email, "--json").json
     page.goto(pushed["links"][email.partition("@")[0]])
     page.get_by_role("link", name="Start").click()
-    expect(page.get_by_text("How to label")).to_be_visible()
+    expect(page.get_by_role("heading", name="How to").first).to_be_visible()
     button(page, "Close the guidelines").click()
     return pushed
 

@@ -1,0 +1,165 @@
+"""`model run` and `model deviation`."""
+
+import re
+from pathlib import Path
+
+import pytest
+from support import cli, read_jsonl, write_csv, write_jsonl
+from support.endpoint import solver, sums
+from support.mending import rate
+
+from qa_audit.probes.prompting.problems import AnswerForm, Problem
+
+GERMAN = "Was ist {n} + 100?"
+
+
+def questions(prompt):
+    return re.findall(r"Question: (.*)", prompt)
+
+
+def numbers(prompt):
+    return [int(re.search(r"\d+", question)[0]) for question in questions(prompt)]
+
+
+def test_impact_and_suspects_read_the_results(endpoint):
+    write_csv("sums.csv", sums(30, wrong_keys=(4, 11, 20)))
+    (result,) = endpoint.ask("run", "sums.csv", "--json").json["runs"]
+    assert (result["score"], result["metric"]) == (pytest.approx(0.9), "accuracy")
+    endpoint.ask("run", "sums.csv", model="twin")
+    endpoint.reply = lambda _: "A"
+    endpoint.ask("run", "sums.csv", model="lazy")
+    cli("screen", "sums.csv", "--results", "runs/sums", "--save-suspects", "ranked.csv")
+    top = Path("ranked.csv").read_text().splitlines()[1:4]
+    assert {int(line.split(",")[0]) for line in top} == {4, 11, 20}
+    cli("sample", "sums.csv", "--suspects", "runs/sums", "--n", 20, "--name", "aimed")
+    cli("sample", "sums.csv", "--all", "--name", "sums")
+    rate("sums", lambda row: "IC" if row in (4, 11, 20) else "OK")
+    impact = cli("impact", "runs/sums", "--benchmark", "sums", "--json", "--resamples", 100).json
+    best = next(each for each in impact["models"] if each["model"].startswith("scripted"))
+    assert (best["all"]["value"], best["valid"]["value"]) == pytest.approx((0.9, 1))
+
+
+def test_the_examples_never_include_the_item_even_under_another_id(endpoint):
+    header, *rows = sums(12)
+    write_csv("sums.csv", [header, *rows])
+    copies = [[f"t{n}", row[1].upper(), *row[2:]] for n, row in enumerate(reversed(rows))]
+    write_csv("train.csv", [header, *copies])
+    for flags in ([], ["--examples", "train.csv"]):
+        endpoint.ask("run", "sums.csv", *flags)
+    assert len(endpoint.prompts) == 24
+    for *examples, item in map(numbers, endpoint.prompts):
+        assert len(set(examples)) == 8
+        assert item not in examples
+    assert endpoint.ask("run", "sums.csv", "--shots", 12, code=2).refused("only 11 examples")
+
+
+@pytest.mark.parametrize(
+    ("prompting", "example", "item"),
+    [
+        ("monolingual", "Was", "Was"),
+        ("cross-lingual", "What", "Was"),
+        ("translate-test", "What", "What"),
+    ],
+)
+def test_each_prompting_has_its_languages(endpoint, prompting, example, item):
+    write_csv("en.csv", sums(12))
+    write_csv("de.csv", sums(12, GERMAN))
+    cli("sample", "de.csv", "--all", "--original", "en.csv", "--parallel", "id")
+    flags = ["--translations", "en.csv"] * (prompting == "translate-test")
+    (result,) = endpoint.ask("run", "--prompting", prompting, *flags, "--json").json["runs"]
+    assert (result["items"], result["score"]) == (12, 1)
+    for prompt in endpoint.prompts:
+        assert [each.split()[0] for each in questions(prompt)] == [example] * 8 + [item]
+        assert numbers(prompt)[-1] not in numbers(prompt)[:-1]
+    assert read_jsonl(result["path"])[0]["question"] == "Was ist 0 + 100?"
+
+
+def test_the_model_translates_and_a_failed_translation_is_a_gap(endpoint):
+    def reply(prompt):
+        if not prompt.startswith("Translate"):
+            return solver(prompt) if "What is" in prompt else "?"
+        text = re.search("Text: (.*)", prompt)[1]
+        return "" if "ist 3 " in text else text.replace("Was ist", "What is")
+
+    endpoint.reply = reply
+    flags = ["--prompting", "translate-test", "--shots", 0, "--json"]
+    (result,) = endpoint.ask("run", write_csv("de.csv", sums(6, GERMAN)), *flags).json["runs"]
+    assert (result["score"], result["gaps"]) == (1, {"without a translation": 1})
+
+
+def test_cross_lingual_prompts_need_english_examples(endpoint):
+    source = write_csv("de.csv", sums(12, GERMAN))
+    assert endpoint.ask("run", source, "--prompting", "cross-lingual", code=2).refused("--examples")
+
+
+def test_a_reply_without_an_answer_is_wrong_and_counted(endpoint):
+    endpoint.reply = lambda prompt: solver(prompt) if numbers(prompt)[-1] else "I cannot say."
+    (result,) = endpoint.ask("run", write_csv("sums.csv", sums(10)), "--json").json["runs"]
+    assert (result["items"], result["unreadable"], result["score"]) == (10, 1, pytest.approx(0.9))
+
+
+@pytest.mark.parametrize(
+    ("answers", "right", "wrong"),
+    [
+        ([str(n * 7) for n in range(6)], "{}", "1"),
+        (["yes", "no"] * 3, "{}.", "perhaps"),
+        ([f"the river {name}" for name in "uvwxyz"], "Answer: {}", "bananas"),
+    ],
+    ids=["numbers", "classes", "text"],
+)
+def test_answers_that_are_no_options_are_scored(endpoint, answers, right, wrong):
+    rows = [{"question": f"What about {n}?", "answer": each} for n, each in enumerate(answers)]
+    endpoint.reply = lambda p: right.format(answers[n]) if (n := numbers(p)[-1]) < 3 else wrong
+    done = endpoint.ask("run", write_jsonl("open.jsonl", rows), "--shots", 1, "--json")
+    assert done.json["runs"][0]["score"] == pytest.approx(0.5)
+
+
+@pytest.mark.parametrize(
+    ("reply", "letter"),
+    [
+        *[(each, "B") for each in ("B", "B.", "(B)", "**B**", "Answer: B", "B) Oslo", "oslo")],
+        *[(each, "") for each in ("", "A city in Norway", "A or B", "D", "I think so")],
+        ("The correct answer is B. Oslo lies there.", "B"),
+    ],
+)
+def test_only_a_clear_reply_names_an_option(reply, letter):
+    problem = Problem("", "", {"question": "Where?"}, ("Bern", "Oslo", "Rome"), ("B",))
+    assert AnswerForm("", 16).answer_in(reply, problem) == letter
+
+
+SCORES = [
+    ["model", "language", "task", "score", "items"],
+    *[["a", "is", "qa", 80, 100], ["a", "de", "nli", 50, 300], ["a", "fi", "qa", 20, 400]],
+    *[["b", "is", "qa", 40, 100], ["b", "de", "nli", 50, 300], ["b", "fi", "qa", 60, 400]],
+]
+
+
+def deviations(result, key):
+    return {(row["model"], row["group"]): row["deviation"] for row in result[key]}
+
+
+def test_the_deviation_is_the_weighted_score_less_its_mean_over_the_models():
+    done = cli(
+        "model", "deviation", write_csv("s.csv", [*SCORES, ["a", "sw", "qa", 9, 9]]), "--json"
+    )
+    assert "qa sw" in done.err
+    # Indo-European has half of the items, and a scores 0.575 there against a mean of 0.525.
+    by_family = {"Indo-European": 0.025, "Uralic": -0.1}
+    for key, of_a in (("by_family", by_family), ("by_task", {"nli": 0, "qa": -0.075})):
+        expected = {(m, g): sign * v for g, v in of_a.items() for m, sign in (("a", 1), ("b", -1))}
+        assert deviations(done.json, key) == pytest.approx(expected)
+
+
+def test_scores_on_two_scales_are_refused():
+    rows = [*SCORES, ["c", "is", "qa", 0.5, 100]]
+    assert cli("model", "deviation", write_csv("s.csv", rows), code=2).refused("one scale")
+
+
+def test_the_deviation_of_the_stored_runs(endpoint):
+    cli("sample", write_csv("de.csv", sums(12, GERMAN)), "--all", "--language", "de")
+    endpoint.ask("run")
+    assert cli("model", "deviation", code=2).refused("two models")
+    endpoint.reply = lambda _: "A"
+    endpoint.ask("run", model="lazy")
+    found = deviations(cli("model", "deviation", "--json").json, "by_family")
+    assert found["lazy (monolingual, 8-shot)", "Indo-European"] == pytest.approx(-1 / 3)

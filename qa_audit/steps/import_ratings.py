@@ -17,7 +17,6 @@ from qa_audit.model.errors import InputError, count, listing
 from qa_audit.model.items import Sample
 from qa_audit.model.languages import check_language
 from qa_audit.model.log import Entry
-from qa_audit.model.measurements import MODEL_VERDICT
 from qa_audit.model.notices import note, warn
 from qa_audit.model.outcomes.record import Record
 from qa_audit.model.outcomes.results import CONSTRUCTIONS
@@ -25,11 +24,11 @@ from qa_audit.model.parameters import METRICS
 from qa_audit.model.python_messages import python_api
 from qa_audit.model.ratings import Ratings
 from qa_audit.model.scale import DEFAULT_SCALE, Scale
-from qa_audit.readers.files.text import open_bytes
 from qa_audit.readers.frames import Frame, as_dataframe, is_frame
 from qa_audit.readers.ratings.flags import RatingsFlags, read_options
 from qa_audit.readers.ratings.read import read_ratings
 from qa_audit.readers.spans.hint import suggesting_spans
+from qa_audit.readers.verdicts import refuse_verdicts
 from qa_audit.workspace.config import Config, Recipe, read_config
 from qa_audit.workspace.editing import record_benchmark, record_description, record_scale
 from qa_audit.workspace.paths import CONFIG, Workspace
@@ -172,7 +171,7 @@ def import_ratings(
     options = read_options(flags, labels, (known_scale,), needs_order=metric != "nominal")
     paths = () if is_frame(files) else as_tuple(files)
     for file in paths:
-        _refuse_model_verdicts(Path(file))
+        refuse_verdicts(Path(file))
     rows_by_file = {file: returned_rows(Path(file)) for file in paths}
     returned = [row for rows in rows_by_file.values() for row in rows]
     ratings_files = [Path(file) for file in paths if not rows_by_file[file]]
@@ -326,16 +325,3 @@ def _common_scale(
             fix="List all the labels with --labels, from worst to best.",
         )
     return tables[0].scale
-
-
-def _refuse_model_verdicts(path: Path) -> None:
-    """The column's name survives if the file is saved again as another kind of text."""
-    if not path.is_file():
-        return
-    with open_bytes(path) as file:
-        if MODEL_VERDICT.encode() in file.read(10_000):
-            raise InputError(
-                "These verdicts are model-labelled, and can never count as ratings.",
-                place=path,
-                fix="To draw more items that they mark, run `qa-audit sample --suspects FILE`.",
-            )

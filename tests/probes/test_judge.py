@@ -36,8 +36,17 @@ def test_verdicts_are_compared_with_the_speakers_labels(judged, endpoint):
 
 def test_verdicts_are_a_signal_and_never_ratings(judged):
     assert cli("import", judged["path"], "--name", "sums", code=2).refused("--suspects")
-    cli("sample", "sums.csv", "--suspects", judged["path"], "--n", 20, "--name", "aimed")
+    assert cli("impact", "verdicts/sums", code=2).refused("model-labelled")
+    cli("sample", "sums.csv", "--suspects", "verdicts/sums", "--n", 20, "--name", "aimed")
     assert len({item["row"] for item in read_jsonl("samples/aimed/items.jsonl")} & {0, 1, 2, 3}) > 2
+
+
+def test_the_verdicts_of_several_models_are_averaged(judged, endpoint):
+    endpoint.reply = lambda prompt: "IC" if "What is 5 +" in prompt else "OK"
+    endpoint.ask("judge", model="second")
+    suspects = cli("screen", "sums", "--results", "verdicts/sums", "--json").json["suspects"]
+    assert [(each["row"], each["score"]) for each in suspects[:2]] == [(5, 0.75), (0, 0.5)]
+    assert "replaces one on 40" in endpoint.ask("judge", "--limit", 5).err
 
 
 def test_a_reply_without_a_label_is_a_gap(endpoint):
@@ -53,7 +62,16 @@ def test_a_reply_without_a_label_is_a_gap(endpoint):
 @pytest.mark.parametrize(
     ("reply", "label"),
     [
-        *[(each, "F") for each in ("F", "**F** - a typo", "Label: F.", '{"label": "F"}')],
+        *[
+            (each, "F")
+            for each in (
+                "F",
+                'This item gets the label "F".',
+                "**F** - a typo",
+                "Label: F.",
+                '{"label": "F"}',
+            )
+        ],
         *[
             (each, None)
             for each in ("Fine", "IC, F, OK", "F or OK", "OK, let me see", "Not OK", "")

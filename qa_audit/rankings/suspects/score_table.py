@@ -4,6 +4,7 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from statistics import fmean
 
 from qa_audit.model.errors import InputError, count, shorten
 from qa_audit.model.fields import as_text
@@ -19,6 +20,7 @@ from qa_audit.readers.runs.column_values import as_score
 from qa_audit.readers.runs.find_files import split_model_name
 from qa_audit.readers.tables.columns import plain_name
 from qa_audit.readers.tables.row_numbers import row_number
+from qa_audit.readers.verdicts import holds_verdicts
 from qa_audit.workspace.storage import write_bytes
 
 # Other endings are those of evaluation programs' own formats, which may be no table at all.
@@ -30,6 +32,9 @@ def read_score_table(
 ) -> Signal | None:
     """Return the signal in a table of `row,score`, or None if the files are models' results."""
     paths = [path for model, path in map(split_model_name, results) if model is None]
+    files = [file for path in paths for file in (sorted(path.glob("*.jsonl")) or [path])]
+    if files and len(paths) == len(results) and all(map(holds_verdicts, files)):
+        return _mean_verdicts(files, source_rows)
     tables = {path: table for path in paths if (table := _open_if_scores(path, opening))}
     if not tables:
         return None
@@ -40,6 +45,25 @@ def read_score_table(
             place=path,
             fix="Give it alone. If each file holds the scores of a model, write each as NAME=FILE.",
         )
+    suspects = _suspects_in(path, table, source_rows)
+    note(
+        f"{path}: read the scores of {count(len(suspects), 'row')}, counted from 0. A higher score "
+        "means a more suspect item. If they are a model's scores, write the file as NAME=FILE."
+    )
+    return Signal("a table of scores", tuple(suspects), columns=("score",))
+
+
+def _mean_verdicts(files: Sequence[Path], source_rows: int) -> Signal:
+    """Return the mean score of each row, over the files from `model judge` that have one."""
+    scores: dict[int, list[float]] = {}
+    for file in files:
+        for suspect in _suspects_in(file, open_file(file, FileOptions()), source_rows):
+            scores.setdefault(suspect.row, []).append(suspect.score)
+    suspects = tuple(Suspect(row, fmean(each), None) for row, each in scores.items())
+    return Signal(f"the model-labelled verdicts of {count(len(files), 'model')}", suspects)
+
+
+def _suspects_in(path: Path, table: Source, source_rows: int) -> list[Suspect]:
     suspects: dict[int, Suspect] = {}
     for place, fields in table.placed_rows():
         cells = {plain_name(column): as_text(cell).strip() for column, cell in fields.items()}
@@ -54,11 +78,7 @@ def read_score_table(
             )
     if not suspects:
         raise InputError("The table has no scores.", place=path, fix="Check that it is complete.")
-    note(
-        f"{path}: read the scores of {count(len(suspects), 'row')}, counted from 0. A higher score "
-        "means a more suspect item. If they are a model's scores, write the file as NAME=FILE."
-    )
-    return Signal("a table of scores", tuple(suspects.values()), columns=("score",))
+    return list(suspects.values())
 
 
 def write_score_table(path: Path, signal: Signal) -> None:

@@ -16,6 +16,7 @@ from qa_audit.readers.runs.formats.format import ResultsFile
 from qa_audit.readers.runs.formats.logs import TIME
 from qa_audit.readers.runs.formats.registry import FORMATS
 from qa_audit.readers.runs.run import Run, RunOptions
+from qa_audit.readers.verdicts import refuse_verdicts
 
 
 def read_runs(
@@ -68,6 +69,7 @@ def _models_in_one_folder(paths: Sequence[Path], folder: Path) -> list[str]:
 
 def _read_file(file: ResultsFile) -> Run:
     progress(f"Reading {file.path}")
+    refuse_verdicts(file.path)
     file_format = next(format for format in FORMATS if format.recognises(file))
     # A table holds either scores or predictions, and its values show which.
     if file.options.prefers_predictions and file_format is not table.FORMAT:

@@ -3,7 +3,7 @@
 import secrets
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from qa_audit.inference.generation.base import MALFORMED, Generator, Reply, Request
@@ -11,6 +11,7 @@ from qa_audit.model.errors import InputError, count
 from qa_audit.model.fields import as_text
 from qa_audit.model.items import Fields, digest
 from qa_audit.model.notices import note
+from qa_audit.probes.chatter import reworded_text
 from qa_audit.probes.subjects import Subject
 from qa_audit.probes.versions import PUBLIC, VERSIONS_FILE
 from qa_audit.workspace.paths import Workspace, folder_name
@@ -70,7 +71,8 @@ def make_stamp(
             # An endpoint sees the seed, so it must not be the key.
             seed = int(digest(key)[:7], 16)
             request = Request(max_tokens, seed, key if generator.can_watermark else None)
-            replies.append(generator.replies(prompts, request))
+            answered = zip(generator.replies(prompts, request), texts.values(), strict=True)
+            replies.append([replace(r, text=reworded_text(r.text, text)) for r, text in answered])
         lines, gaps = _complete_rows(dict(zip(texts, zip(*replies, strict=True), strict=True)))
         write_record(outcome_path, _Outcome(generator.revision, gaps), private=True)
         write_bytes(path, json_lines(lines), private=True)

@@ -105,5 +105,5 @@ def test_a_stamp_publishes_one_version_and_keeps_the_rest_from_git(endpoint):
     assert read_jsonl(done.json["private"]) == versions
     assert endpoint.ask("stamp", source, "--versions", 4, code=2).refused("another --name")
     audit = endpoint.ask("stamp", source, "--versions", 3).out.split("`qa-audit ")[1]
-    cli(*audit.partition("`")[0].split(), "--all")
+    cli(*audit.partition("`")[0].split())
     assert len(read_jsonl("samples/sums-stamped/items.jsonl")) == 12

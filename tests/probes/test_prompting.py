@@ -8,7 +8,9 @@ from support import cli, read_jsonl, write_csv, write_jsonl
 from support.endpoint import solver, sums
 from support.mending import rate
 
-from qa_audit.probes.prompting.problems import AnswerForm, Problem
+from qa_audit.probes.chatter import reworded_text
+from qa_audit.probes.prompting.answer_form import AnswerForm
+from qa_audit.probes.prompting.problems import Problem
 
 GERMAN = "Was ist {n} + 100?"
 
@@ -119,12 +121,59 @@ def test_answers_that_are_no_options_are_scored(endpoint, answers, right, wrong)
     [
         *[(each, "B") for each in ("B", "B.", "(B)", "**B**", "Answer: B", "B) Oslo", "oslo")],
         *[(each, "") for each in ("", "A city in Norway", "A or B", "D", "I think so")],
+        ("A good question! The answer is B.", "B"),
+        ("Sure!\n\n**B. Oslo**", "B"),
+        ("B\n\nQuestion: Where?\nAnswer: C", "B"),
         ("The correct answer is B. Oslo lies there.", "B"),
     ],
 )
 def test_only_a_clear_reply_names_an_option(reply, letter):
     problem = Problem("", "", {"question": "Where?"}, ("Bern", "Oslo", "Rome"), ("B",))
     assert AnswerForm("", 16).answer_in(reply, problem) == letter
+
+
+@pytest.mark.parametrize(
+    ("reply", "answer"),
+    [
+        *[(each, "2,125") for each in ("2125", "$2,125", "**2125**", "Sure!\n\n2125 eggs.")],
+        ("2000 + 125 = 2125, so \\boxed{2125}", "2,125"),
+        ("I add 2000 and 25.\nThe answer is 2025.", "2025"),
+        *[(each, "") for each in ("2125 or 2025", "Many.")],
+    ],
+)
+def test_a_number_is_found_in_a_reply_if_it_is_the_only_one(reply, answer):
+    problem = Problem("", "", {"question": "How many?"}, (), ("2,125",))
+    assert AnswerForm("", 16, is_number=True).answer_in(reply, problem) == answer
+
+
+@pytest.mark.parametrize(
+    "reply", ["the Rhine", "**the Rhine**", 'The answer is "the Rhine".', "Sure!\n\nthe Rhine."]
+)
+def test_a_text_is_found_in_a_reply(reply):
+    problem = Problem("", "", {"question": "Which river?"}, (), ("the Rhine",))
+    assert AnswerForm("", 16, is_universal=False).answer_in(reply, problem) == "the Rhine"
+
+
+def test_replies_that_cannot_be_scored_as_they_are_get_a_message(endpoint):
+    rows = [{"question": f"Which is river {n}?", "answer": f"the {n}th"} for n in range(4, 9)]
+    endpoint.reply = lambda prompt: f"It must be the {numbers(prompt)[-1]}th river"
+    done = endpoint.ask("run", write_jsonl("open.jsonl", rows), "--shots", 1)
+    assert "on 5 items, the reply has the right answer among other words" in done.err
+    assert endpoint.ask("run", write_csv("sums.csv", sums(10)), code=2).refused("It must be")
+
+
+@pytest.mark.parametrize(
+    ("reply", "original", "text"),
+    [
+        ("**Rephrased text:** Who won?", "Who is the winner?", "Who won?"),
+        ('Sure! Here is my version:\n\n"Who won?"\n\nLet me know if it helps.', "Who?", "Who won?"),
+        ("Gerne!\n\nWer gewann?", "Wer hat gewonnen?", ""),
+        ("Sure, but who won?", "Okay, but who is the winner?", "Sure, but who won?"),
+        ('"Yes" or "no"', "Say yes or no", '"Yes" or "no"'),
+    ],
+)
+def test_chatter_around_a_rephrasing_is_never_kept(reply, original, text):
+    assert reworded_text(reply, original) == text
 
 
 SCORES = [
@@ -148,6 +197,13 @@ def test_the_deviation_is_the_weighted_score_less_its_mean_over_the_models():
     for key, of_a in (("by_family", by_family), ("by_task", {"nli": 0, "qa": -0.075})):
         expected = {(m, g): sign * v for g, v in of_a.items() for m, sign in (("a", 1), ("b", -1))}
         assert deviations(done.json, key) == pytest.approx(expected)
+
+
+def test_a_model_with_few_scores_does_not_cost_the_others_theirs():
+    rows = [*SCORES, ["c", "is", "qa", 50, 100], ["d", "fi", "qa", 50, 400]]
+    result = cli("model", "deviation", write_csv("s.csv", rows), "--json").json
+    assert result["left_out"] == ["c", "d"]
+    assert deviations(result, "by_family")["a", "Uralic"] == pytest.approx(-0.1)
 
 
 def test_scores_on_two_scales_are_refused():

@@ -95,8 +95,12 @@ def _show_runs(result: "RunResult") -> None:
                 f"  Items with no result: {describe_gaps(each.gaps)}. Run this again to retry.",
                 "yellow",
             )
-    impact = command_line(["qa-audit", "impact", str(Path(result.runs[0].path).parent)])
-    say(f"\nNext: `{impact}`, or run another model.")
+    folder = str(Path(result.runs[0].path).parent)
+    sample = command_line(["qa-audit", "sample", "SOURCE", "--suspects", folder])
+    impact = command_line(["qa-audit", "impact", folder, "--benchmark", result.runs[0].name])
+    say(f"\nBefore an audit, to draw more of the items that models get wrong: `{sample}`")
+    say(f"After it, to see what the flaws do to the scores: `{impact}`")
+    say("Add --partial to that if the runs lack some of the audited items.", "dim")
 
 
 def deviation(

@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 
 _TABLES = "Versions and rephrasings"
 _ORDER = "The order test"
+# A tenth of so few items would say too little about the new wording.
+_SMALL_BENCHMARK = 250
 
 
 def stamp(
@@ -78,6 +80,8 @@ def _show_stamp(result: "StampResult") -> None:
     say(f"\nPublish only this: {result.public}")
     say(f"Keep this private, and back it up, since git ignores it: {Path(result.private).parent}")
     audit = ["qa-audit", "sample", result.public, "--original", result.source, "--parallel", "row"]
+    if result.items <= _SMALL_BENCHMARK:
+        audit.append("--all")
     say("\nThe new wording is model-written, and may have changed what an item asks.")
     say(f"Have speakers audit it first: `{command_line([*audit, '--construction', 'synthetic'])}`")
     test = ["qa-audit", "model", "contamination", "--versions", result.private, "--model", "ID"]

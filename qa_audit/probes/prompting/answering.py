@@ -4,12 +4,13 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from qa_audit.inference.generation.base import Generator, Request
-from qa_audit.model.errors import InputError, count, listing
+from qa_audit.model.errors import InputError, count, listing, shorten
 from qa_audit.model.items import Fields
 from qa_audit.model.notices import note, warn
 from qa_audit.probes.parity import original_of
+from qa_audit.probes.prompting.answer_form import AnswerForm
 from qa_audit.probes.prompting.examples import ExamplePool, prompt_for
-from qa_audit.probes.prompting.problems import AnswerForm, Problem, problems_of
+from qa_audit.probes.prompting.problems import Problem, problems_of
 from qa_audit.probes.prompting.translation import translations_by_model, translations_in_file
 from qa_audit.probes.subjects import Subject, Surroundings
 
@@ -114,19 +115,42 @@ class Exam:
             line = self._line(row, problem, generator.name)
             answers.lines.append(line | {"prediction": prediction, "reply": reply.text})
         answers.gaps = +answers.gaps
+        self._check_answers(answers, cut_off)
+        return answers
+
+    def _check_answers(self, answers: Answers, cut_off: int) -> None:
+        name = self.subject.name
         if not answers.lines:
             reasons = listing(f"{count(n, 'item')} {gap}" for gap, n in answers.gaps.items())
             raise InputError(
                 f"No item was answered: {reasons}.",
-                place=self.subject.name,
+                place=name,
                 fix="Lower --shots if the prompts are too long. Otherwise check the model.",
+            )
+        if answers.unreadable == len(answers.lines):
+            raise InputError(
+                "No reply holds an answer in the form that was asked for. The first one is "
+                f"{shorten(answers.lines[0]['reply'])!r}.",
+                place=name,
+                fix="Give more --shots or another --instruction. A model that thinks aloud needs "
+                "a higher --max-tokens.",
             )
         if cut_off:
             warn(
-                f"{self.subject.name}: on {count(cut_off, 'item')}, the reply was cut off with no "
-                "answer in it. A model that thinks aloud needs a higher --max-tokens."
+                f"{name}: on {count(cut_off, 'item')}, the reply was cut off with no answer in "
+                "it. A model that thinks aloud needs a higher --max-tokens."
             )
-        return answers
+        if wordy := sum(map(self._is_wordy, answers.lines)):
+            warn(
+                f"{name}: on {count(wordy, 'item')}, the reply has the right answer among other "
+                "words, which lowers the score. More --shots or another --instruction may help."
+            )
+
+    def _is_wordy(self, line: Fields) -> bool:
+        right_answers = self._problems[line["row"]].answers
+        if self._form.is_universal or line["prediction"] in right_answers:
+            return False
+        return any(answer in line["reply"] for answer in right_answers)
 
     def _prompt(self, row: int, problem: Problem) -> str:
         forms = [self._problems[row], problem]

@@ -1,23 +1,16 @@
-"""An item as a model is asked it, and the answer that its reply gives."""
+"""An item as a model is asked it."""
 
-import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from string import ascii_uppercase
 
 from qa_audit.model.errors import InputError
 from qa_audit.model.fields import as_text
 from qa_audit.model.items import Fields
-from qa_audit.model.scale import as_number
 from qa_audit.model.text.matching import normalise_text
 from qa_audit.model.view import ItemKind
 from qa_audit.probes.subjects import Subject
 from qa_audit.views.parts import parts_of
-
-_MOST_CLASSES = 20
-_LEAD_IN = re.compile(r"^\W*((the )?(correct |right |final )?(answer|option)( is)?\b\W*)?", re.I)
-# "A" begins many sentences, so a letter must stand alone, or be followed by a mark.
-_LETTER = re.compile(r"([A-Z])(?:[*)\]]*\s*$|[*)\]]*[.:)](?:\s|$))")
 
 
 @dataclass(frozen=True)
@@ -101,60 +94,3 @@ def _problem(fields: Fields, subject: Subject) -> Problem:
         options=tuple(options),
         answers=tuple(dict.fromkeys(answer for answer in answers if answer.strip())),
     )
-
-
-@dataclass(frozen=True)
-class AnswerForm:
-    """What kind of answer a benchmark wants."""
-
-    instruction: str
-    max_tokens: int
-    # Whether the right answer is the same in every language.
-    is_universal: bool = True
-    classes: tuple[str, ...] = ()
-
-    @classmethod
-    def of(cls, subject: Subject, problems: Sequence[Problem]) -> "AnswerForm":
-        answers = [answer for problem in problems for answer in problem.answers]
-        longest = max(map(len, answers), default=0)
-        if subject.layout.options:
-            return cls(
-                "Answer the last question. Reply with the letter of the right option only.", 16
-            )
-        if subject.layout.tags:
-            instruction = (
-                "Tag the last text. Reply with one tag for each word, with spaces between."
-            )
-            return cls(instruction, min(512, longest + 16), is_universal=False)
-        classes = tuple(sorted(set(answers)))
-        if len(classes) <= _MOST_CLASSES and len(classes) < len(problems) / 2:
-            return cls(
-                f"Label the last item. Reply with one of these only: {', '.join(classes)}.",
-                16,
-                True,
-                classes,
-            )
-        if all(as_number(answer.replace(",", "")) is not None for answer in answers):
-            return cls("Answer the last question. Reply with the number only.", 16)
-        instruction = "Answer the last question. Reply with the answer only, as briefly as you can."
-        if subject.layout.answer is None:
-            instruction = f"Write the last text as {subject.layout.text[-1]}. Reply with that only."
-        return cls(instruction, min(512, max(32, longest // 2)), is_universal=False)
-
-    def answer_in(self, reply: str, problem: Problem) -> str:
-        """Return the answer, or an empty text if the reply has none in the form that is wanted."""
-        line = reply.strip().partition("\n")[0].strip()
-        if not (problem.options or self.classes):
-            return line.removeprefix("Answer:").strip()
-        bare = _LEAD_IN.sub("", line)
-        names = ascii_uppercase[: len(problem.options)] if problem.options else self.classes
-        if problem.options and (letter := _LETTER.match(bare)) and letter[1] in names:
-            return letter[1]
-        plain = {_plain(line), _plain(bare)}
-        texts = problem.options or self.classes
-        named = [name for name, text in zip(names, texts, strict=True) if _plain(text) in plain]
-        return named[0] if len(named) == 1 and line else ""
-
-
-def _plain(text: str) -> str:
-    return normalise_text(text).rstrip(".*\"' ").lstrip("*\"' ")

@@ -6,6 +6,7 @@ from dataclasses import replace
 from qa_audit.inference.generation.base import Generator, Request
 from qa_audit.model.errors import InputError
 from qa_audit.probes.alignment import matching_rows
+from qa_audit.probes.chatter import reworded_text
 from qa_audit.probes.prompting.problems import Problem, problems_of
 from qa_audit.probes.subjects import Subject
 
@@ -47,9 +48,9 @@ def translations_by_model(
     request = Request(min(_MOST_TOKENS, 32 + max(map(len, texts), default=0)))
     replies = generator.replies([_PROMPT.format(text=text) for text in texts], request)
     english = {
-        text: reply.text
+        text: translation
         for text, reply in zip(texts, replies, strict=True)
-        if reply.text and not reply.is_cut_off
+        if not reply.is_cut_off and (translation := reworded_text(reply.text, text))
     }
     return {
         row: replace(

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
+from qa_audit.model.errors import listing
 from qa_audit.model.measurements import (
     DISCLOSURES,
     ORDER,
@@ -236,6 +237,8 @@ def deviation_tables(result: DeviationResult) -> list[Table]:
             f"A model's score in a {title} less the models' mean there, times the {title}'s share "
             "of all items, in points. This is our reading of the formula of Ahuja et al. (2024)."
         )
+        if result.left_out:
+            caption += f" Left out for missing scores: {listing(result.left_out, 30)}."
         return Table.build(
             f"model-deviation-{kind}", f"Deviation by {title}", caption, columns, rows
         )
@@ -267,6 +270,8 @@ def judge_tables(result: JudgeResult) -> list[Table]:
         "These verdicts are model-labelled, and are not ratings. The last columns compare them "
         "with the speakers' consensus. Precision and recall are for finding an item with any flaw."
     )
+    if any(row.weighted for row in result.benchmarks):
+        caption += " A sample of suspects is weighted, so that it stands for the whole benchmark."
     return [
         Table.build(
             "model-judge",

@@ -57,7 +57,7 @@ def model_deviation(
             fix="Run `qa-audit model run` with each model, or name a table of scores.",
         )
     if result.left_out:
-        warn(f"Left out what some model has no score on: {listing(result.left_out)}.")
+        warn(f"Left out, so that all have the same benchmarks: {listing(result.left_out, 30)}.")
     if scores is None and any(row.group == UNKNOWN_FAMILY for row in result.by_family):
         note("A run has a family only if its benchmark had a language when it was run.")
     if space:

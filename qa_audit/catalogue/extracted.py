@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from qa_audit.model.building import FACTS
 from qa_audit.model.catalogue import CatalogueRow, read_judgements, split_languages
 from qa_audit.model.errors import InputError
-from qa_audit.model.facts import AMENDED, CONFIRMED, LANGUAGE, Fact
+from qa_audit.model.facts import AMENDED, CONFIRMED, LANGUAGE, UNCHECKED, Fact
 from qa_audit.model.log import Entry, current_ratings
 from qa_audit.model.outcomes.coverage import UnreviewedValue
 from qa_audit.workspace.config import Config
@@ -63,16 +63,19 @@ def extracted_rows(workspace: Workspace, config: Config) -> Extracted:
 def _checked_value(fact: Fact, answers: Sequence[Entry]) -> tuple[str, str | None]:
     """Return the value that people agree on, or else the reason why there is none yet."""
     if not answers:
-        return "", "not checked yet"
+        return "", UNCHECKED
     values = set()
     for answer in answers:
         value = {CONFIRMED: fact.value, AMENDED: answer.comment}.get(answer.label or "", "").strip()
-        if answer.label == AMENDED and not value:
-            return "", "corrected, but with no value"
+        if not value and answer.label in (CONFIRMED, AMENDED):
+            return "", f"{answer.label}, but with no value"
+        if not value and fact.field == LANGUAGE:
+            return "", "the paper names no language"
         try:
             values.add(_standard_value(fact.field, value))
         except InputError as error:
-            return "", f"cannot be read: {error.cause} {error.fix}"
+            fix = "Put `;` between languages." if fact.field == LANGUAGE else ""
+            return "", f"cannot be read: {error.cause} {fix} {error.fix}".replace("  ", " ")
     if len(values) > 1:
         return "", "the people who checked it disagree"
     (value,) = values

@@ -1,6 +1,5 @@
 """The command `coverage`."""
 
-from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -13,6 +12,7 @@ from qa_audit.cli.options import Json, WorkspaceDir
 from qa_audit.cli.results import show_table, show_tables
 from qa_audit.cli.terminal import console, run, say, text
 from qa_audit.model.errors import count, listing
+from qa_audit.model.facts import LANGUAGE, UNCHECKED
 from qa_audit.model.outcomes.coverage import UNKNOWN, Coverage
 from qa_audit.report.tables.coverage import coverage_tables
 
@@ -121,14 +121,7 @@ def _show_coverage(result: Coverage) -> None:
     _show_tables(result)
     _show_construction(result)
     _show_fields_to_review(result)
-    if result.unreviewed:
-        reasons = Counter(value.reason for value in result.unreviewed)
-        say(
-            f"Not counted: {count(len(result.unreviewed), 'value')} that a model extracted.",
-            "yellow",
-        )
-        for reason, number in reasons.items():
-            say(f"  {number:,}: {reason}")
+    _show_unreviewed(result)
     say("Run `qa-audit export` in a workspace to write the full tables and coverage.html.", "dim")
     say(result.signature, "dim")
 
@@ -167,3 +160,18 @@ def _show_fields_to_review(result: Coverage) -> None:
     if fields:
         message = f"These fields are unknown or doubtful, and need review: {listing(fields)}."
         console().print(text(message, "yellow"))
+
+
+def _show_unreviewed(result: Coverage) -> None:
+    if not result.unreviewed:
+        return
+    say(f"Not counted: {count(len(result.unreviewed), 'value')} that a model extracted.", "yellow")
+    faulty = [value for value in result.unreviewed if value.reason != UNCHECKED]
+    if unchecked := len(result.unreviewed) - len(faulty):
+        say(f"  {unchecked:,}: {UNCHECKED}")
+    for value in faulty:
+        say(f"  {value.dataset}, {value.field}: {value.reason}")
+    if faulty:
+        say("Change these answers in the workbook or on the server, and import or pull them again.")
+    if datasets := [value.dataset for value in result.unreviewed if value.field == LANGUAGE]:
+        say(f"These datasets are left out until they have a language: {listing(datasets, 10)}.")

@@ -20,6 +20,7 @@ FACT_VALUES = {
 CONFIRMED = "confirmed"
 AMENDED = "corrected"
 NOT_STATED = "not-stated"
+UNCHECKED = "not checked yet"
 
 
 @dataclass(frozen=True)

@@ -42,6 +42,16 @@ def test_values_are_checked_in_a_workbook(drafted):
     assert "written from scratch" in Path("analysis/coverage.html").read_text()
 
 
+def test_an_answer_that_cannot_be_used_is_named(drafted):
+    cli("push", "--sheets", "--annotator", "a")
+    sheet = Sheet("sheets/a.xlsx").answer(0, "corrected", "Icelandic, German and Swahili")
+    cli("import", sheet.answer(3, "confirmed").save())
+    shown = cli("coverage").out
+    assert "SagaQA, language: cannot be read" in shown
+    assert "SagaQA, culturally_grounded: confirmed, but with no value" in shown
+    assert "left out until they have a language: SagaQA" in shown
+
+
 def test_a_draft_that_people_are_checking_is_not_replaced(drafted, endpoint):
     cli("push", "--sheets", "--annotator", "a")
     endpoint.reply = lambda _: '{"datasets": [{"name": "SagaQA"}]}'
@@ -59,6 +69,8 @@ def test_values_are_checked_on_a_phone(drafted, studio, phone):
         if phone.get_by_text("SagaQA: language").count():
             phone.locator(".qa-panel label", has_text="I give the right value").tap()
             phone.get_by_placeholder("The right value").fill("Faroese")
+        elif phone.get_by_text("its value is void").count():
+            phone.locator(".qa-panel label", has_text="The paper does not say").tap()
         else:
             phone.locator(".qa-panel label", has_text="The value is right").tap()
         button(phone, "Submit").tap()

@@ -39,7 +39,7 @@ def cached(
                 key: each for key, each in zip(keys, inputs, strict=True) if key not in results
             }
             if results and missing:
-                note(f"Going on from the cache, which has {len(results):,} of {len(set(keys)):,}.")
+                note(f"The cache has {len(results):,} of {len(set(keys)):,} results already.")
             missing_keys = list(missing)
             computed = compute(list(missing.values())) if missing else ()
             for done, (position, value, is_lasting) in enumerate(computed, 1):

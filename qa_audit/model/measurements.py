@@ -13,6 +13,8 @@ ORDER = "order"
 REPHRASINGS = "rephrasings"
 # The column of a judge's file by which `import` knows that it holds no ratings.
 MODEL_VERDICT = "model_labelled_verdict"
+# The end of the name of a stamp's public copy.
+STAMPED = "-stamped"
 # Where a benchmark is and what identifies its content, as in a sample's manifest.
 SourceIdentity = dict[str, str | None]
 
@@ -94,6 +96,10 @@ class JudgeMeasurement(Measurement):
     verdicts: dict[str, str]
     gaps: dict[str, int]
     guidelines_sha256: str
+
+    @property
+    def items(self) -> int:
+        return len(self.verdicts)
 
 
 @dataclass(frozen=True)

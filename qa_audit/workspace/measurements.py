@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 from typing import TypeVar
 
+from qa_audit.model.errors import count
 from qa_audit.model.items import digest
 from qa_audit.model.measurements import (
     ContaminationMeasurement,
@@ -18,6 +19,7 @@ from qa_audit.model.notices import warn
 from qa_audit.workspace.paths import Workspace
 from qa_audit.workspace.records import read_record, write_record
 
+AnyMeasurement = ParityMeasurement | ContaminationMeasurement | RunMeasurement | JudgeMeasurement
 M = TypeVar("M", bound=Measurement)
 T = TypeVar("T", ScoreTable, ReleaseTable)
 
@@ -37,11 +39,18 @@ def file_stem(*names: str) -> str:
     return f"{readable}-{digest(names)[:6]}"
 
 
-def write_measurement(workspace: Workspace, measurement: Measurement) -> None:
+def write_measurement(workspace: Workspace, measurement: AnyMeasurement) -> None:
     folder = workspace.root / FOLDER / _FOLDERS[type(measurement)]
     path = folder / f"{file_stem(*measurement.key)}.json"
-    if path.exists() and read_record(path, Measurement).revision != measurement.revision:
-        warn(f"{measurement.name}: this replaces the result of another {measurement.model}.")
+    if path.exists():
+        earlier = read_record(path, type(measurement))
+        if earlier.revision != measurement.revision:
+            warn(f"{measurement.name}: this replaces the result of another {measurement.model}.")
+        elif earlier.items > measurement.items:
+            warn(
+                f"{measurement.name}: this result on {count(measurement.items, 'item')} replaces "
+                f"one on {earlier.items:,}. The earlier command would restore that from the cache."
+            )
     write_record(path, measurement)
 
 

@@ -102,7 +102,7 @@ class Deviation:
 class DeviationResult(Record):
     by_family: tuple[Deviation, ...]
     by_task: tuple[Deviation, ...]
-    # The benchmarks that some model has no score on.
+    # The models and benchmarks without which every model has a score on every benchmark.
     left_out: tuple[str, ...] = ()
 
 
@@ -123,6 +123,8 @@ class JudgedBenchmark:
     # Of the items that the model calls flawed, and of those that the speakers do.
     precision: float | None
     recall: float | None
+    # Whether the sample favours suspects, so that its items are weighted.
+    weighted: bool = False
 
 
 @dataclass(frozen=True)

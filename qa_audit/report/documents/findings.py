@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from qa_audit.model.errors import count
+from qa_audit.model.measurements import ORDER, STAMPED
 from qa_audit.model.outcomes.probes import Findings
 from qa_audit.report.documents.pages import Downloads
 from qa_audit.report.drawing import Drawing
@@ -28,7 +29,8 @@ def findings_page(findings: Findings, drawings: Sequence[Drawing], note: str | N
 
 def sentences_about(findings: Findings, benchmark: str) -> Iterator[str]:
     for test in findings.contamination.tests:
-        if test.name == benchmark:
+        # A stamp is named after its source, but the test is about the public copy.
+        if test.name == benchmark or (test.test != ORDER and test.name + STAMPED == benchmark):
             p_value = (
                 ""
                 if test.p_holm is None
@@ -50,7 +52,10 @@ def sentences_about(findings: Findings, benchmark: str) -> Iterator[str]:
     for run in findings.runs.runs:
         if run.name == benchmark:
             score = PERCENT.number(run.score)
-            yield f"{run.label} scores {score} ({run.metric}) on {count(run.items, 'item')}."
+            sentence = f"{run.label} scores {score} ({run.metric}) on {count(run.items, 'item')}."
+            if run.unreadable:
+                sentence += f" On {run.unreadable:,}, its reply was unreadable and counts as wrong."
+            yield sentence
     for judged in findings.judges.benchmarks:
         if judged.name == benchmark:
             verdicts = count(judged.items, "model-labelled verdict")
@@ -58,5 +63,6 @@ def sentences_about(findings: Findings, benchmark: str) -> Iterator[str]:
             if judged.compared:
                 share = PERCENT.number(judged.agreement.value)
                 items = count(judged.compared, "item")
-                sentence += f" They agree with the speakers on {share}% of {items}."
+                basis = "weighted for the sample's design" if judged.weighted else "unweighted"
+                sentence += f" Their agreement with the speakers is {share}% ({items}, {basis})."
             yield sentence

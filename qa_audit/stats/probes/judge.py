@@ -50,4 +50,5 @@ def judged_benchmark(
         kappa=kappa,
         precision=float(both / by_model) if by_model else None,
         recall=float(both / by_speakers) if by_speakers else None,
+        weighted=len(set(used_weights)) > 1,
     )

@@ -6,6 +6,7 @@ from pathlib import Path
 from qa_audit.audit.source_copy import audited_from, choose_target, write_copy
 from qa_audit.inference.generation.choose import GeneratorFlags
 from qa_audit.model.errors import InputError, count
+from qa_audit.model.measurements import STAMPED
 from qa_audit.model.notices import warn
 from qa_audit.model.outcomes.record import Record
 from qa_audit.model.python_messages import python_api
@@ -99,7 +100,7 @@ def model_stamp(
     texts = texts_to_stamp(subject, column)
     location = space.root / (subject.recipe.source or "")
     suffix = subject.source.copy_suffix(location.name.removeprefix(without_gz(location).stem))
-    wanted_path = space.root / "stamped" / (folder_name(f"{name}-stamped") + suffix)
+    wanted_path = space.root / "stamped" / (folder_name(name + STAMPED) + suffix)
     target = (
         choose_target(
             subject.source,

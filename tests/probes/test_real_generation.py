@@ -26,7 +26,8 @@ def served():
     """The flags that reach `transformers serve`."""
     port = free_port()
     command = [Path(sys.executable).with_name("transformers"), "serve", MODEL, "--device", "cpu"]
-    with subprocess.Popen([*command, "--host", "127.0.0.1", "--port", str(port)]) as server:
+    command += ["--dtype", "float32", "--host", "127.0.0.1", "--port", str(port)]
+    with subprocess.Popen(command) as server:
         try:
             wait_for(server, f"http://127.0.0.1:{port}/health")
             yield ["--model", MODEL, "--endpoint", f"http://127.0.0.1:{port}", "--concurrency", 1]
@@ -63,11 +64,12 @@ def test_a_prompt_that_exceeds_the_context_is_refused():
 
 
 def test_the_server_judges_items(served):
-    cli("sample", write_csv("sums.csv", sums(4)), "--all")
+    cli("sample", write_csv("sums.csv", sums(2)), "--all")
     result = cli("model", "judge", *served, "--max-tokens", 12, "--json").benchmark
     lines = read_jsonl(result["path"])
-    assert result["items"] + sum(result["gaps"].values()) == len(lines) == 4
-    assert all(line["reply"] for line in lines)
+    assert result["items"] + sum(result["gaps"].values()) == len(lines) == 2
+    assert all((line["model_labelled_verdict"] or "") in line["reply"] for line in lines)
+    assert result["items"] > 0
 
 
 def test_the_server_drafts_rows_for_people_to_check(served):

@@ -127,7 +127,6 @@ def trained_on(texts, epochs, batch_size):
 
 def p_values(*flags):
     tests = cli("model", "contamination", *flags, "--json").json["tests"]
-    print([(test["model"], test["p_value"]) for test in tests])
     return {test["model"]: (test["flagged"], test["p_value"]) for test in tests}
 
 
@@ -170,7 +169,8 @@ def test_models_older_than_gsm8k_are_not_flagged_on_its_rephrasings(data):
     assert found[gpt2] == (False, pytest.approx(0.72, abs=0.005))
     # This false alarm is why the reference is required.
     alone = VersionTable.read(table, None, None).log_perplexities(CausalModel(DISTILGPT2))
-    assert p_above_zero(stamp_gaps(alone)) == pytest.approx(2.4e-6, abs=0.05e-6)
+    assert p_above_zero(stamp_gaps(alone, as_published=True)) == pytest.approx(2.4e-6, abs=5e-8)
+    assert p_above_zero(stamp_gaps(alone)) < 1e-6
 
 
 def test_a_stamp_by_a_real_model_can_be_tested_and_shows_no_key():

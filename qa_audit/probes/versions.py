@@ -1,7 +1,7 @@
 """Tests on a table with a column for each version of the items: STAMP, or plain rephrasings."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -12,6 +12,7 @@ from qa_audit.inference.likelihoods import CausalModel
 from qa_audit.model.errors import InputError, Suggestion, count, listing, shorten
 from qa_audit.model.fields import as_text
 from qa_audit.model.file_options import FileOptions
+from qa_audit.model.items import Fields
 from qa_audit.model.lacking_flags import PLAIN_TABLE_ADVICE, ROW_FLAGS, without_flags
 from qa_audit.model.measurements import (
     REPHRASINGS,
@@ -34,6 +35,7 @@ VERSIONS_FILE = "versions.jsonl"
 # These name the text as people wrote it, which differs from any model's rephrasing.
 _ORIGINAL_NAMES = ("original", "source", "original_text", "original_question", "orig")
 _FEWEST_ITEMS = 10
+_TOTALS = ("total", "totals", "sum", "mean", "average", "median")
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,7 @@ class VersionTable:
             (*ROW_FLAGS, "--encoding", "--delimiter", "--sheet"), PLAIN_TABLE_ADVICE
         ):
             table = dict(islice(open_file(path, FileOptions()).placed_rows(), limit))
+        _refuse_totals(table)
         names = list(
             dict.fromkeys(name for row in table.values() for name in row if not is_id(name))
         )
@@ -144,6 +147,14 @@ class VersionTable:
             items=len(self.rows),
             reference=f"{reference.name}@{reference.revision}" if reference else None,
         )
+
+
+def _refuse_totals(table: Mapping[str, Fields]) -> None:
+    for place, row in table.items():
+        if any(is_id(c) and plain_name(as_text(cell)) in _TOTALS for c, cell in row.items()):
+            raise InputError(
+                "This row holds totals, and not an item.", place=place, fix="Remove the row."
+            )
 
 
 def _public_column(names: Sequence[str], public: str | None, path: Path) -> str:

@@ -1,5 +1,6 @@
 """Reading a table of models' scores by language and task."""
 
+import re
 from collections.abc import Callable
 from pathlib import Path
 from statistics import fmean
@@ -9,12 +10,15 @@ from qa_audit.model.fields import as_text
 from qa_audit.model.file_options import FileOptions
 from qa_audit.model.measurements import ScoreCell
 from qa_audit.model.scale import as_number, normalise_label
+from qa_audit.model.text.matching import normalise_text
 from qa_audit.model.text.missing import MISSING_SCORES, is_missing
 from qa_audit.readers.benchmarks.detect import open_file
 from qa_audit.readers.files.text import require_file
 from qa_audit.readers.tables.columns import plain_name
 
 _COLUMNS = ("model", "language", "task", "score")
+_NAMES = ("model", "language", "task", "benchmark", "dataset", "family")
+_COUNT = re.compile(r"(?P<digits>[1-9]\d{0,2}([,. ]\d{3})+|[1-9]\d{0,8})(\.0)?")
 
 
 def read_score_cells(path: Path, family_of: Callable[[str, str], str]) -> list[ScoreCell]:
@@ -23,6 +27,7 @@ def read_score_cells(path: Path, family_of: Callable[[str, str], str]) -> list[S
     `family_of` takes a language and its place.
     """
     require_file(path)
+    spellings: dict[tuple[str, str], str] = {}
     rows: dict[tuple[str, str, str, str, str], list[tuple[float, float]]] = {}
     for place, row in open_file(path, FileOptions(header=True)).placed_rows():
         cells = {
@@ -36,11 +41,14 @@ def read_score_cells(path: Path, family_of: Callable[[str, str], str]) -> list[S
             )
         if is_missing(cells["score"], MISSING_SCORES):
             continue
+        for column in _NAMES:
+            if name := cells.get(column):
+                cells[column] = spellings.setdefault((column, normalise_text(name)), name)
         benchmark = cells.get("benchmark") or cells.get("dataset") or cells["task"]
         family = cells.get("family") or family_of(cells["language"], place)
         key = (cells["model"], benchmark, cells["language"], family, cells["task"])
-        items = _number(cells.get("items", "1").replace(",", ""), f"{place}, column items", 1, 1e9)
-        score = _number(cells["score"].removesuffix("%"), f"{place}, column score", 0, 100)
+        items = _count(cells.get("items", "1"), f"{place}, column items")
+        score = _score(cells["score"].removesuffix("%"), f"{place}, column score")
         rows.setdefault(key, []).append((score, items))
     scale = _scale({key: max(score for score, _ in each) for key, each in rows.items()}, path)
     return [
@@ -49,13 +57,20 @@ def read_score_cells(path: Path, family_of: Callable[[str, str], str]) -> list[S
     ]
 
 
-def _number(cell: str, place: str, lowest: float, highest: float) -> float:
-    number = as_number(normalise_label(cell))
-    if number is None or not lowest <= number <= highest:
+def _count(cell: str, place: str) -> int:
+    match = _COUNT.fullmatch(cell)
+    if match is None:
         raise InputError(
-            f"{shorten(cell)!r} is not a number from {lowest:g} to {highest:,.0f}.",
-            place=place,
-            fix="Correct it.",
+            f"{shorten(cell)!r} is not a whole number above 0.", place=place, fix="Correct it."
+        )
+    return int(re.sub(r"\D", "", match["digits"]))
+
+
+def _score(cell: str, place: str) -> float:
+    number = as_number(normalise_label(cell))
+    if number is None or not 0 <= number <= 100:
+        raise InputError(
+            f"{shorten(cell)!r} is not a number from 0 to 100.", place=place, fix="Correct it."
         )
     return number
 

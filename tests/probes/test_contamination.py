@@ -67,6 +67,7 @@ def test_versions_that_are_the_same_give_no_p_value():
         ([["a", "b", "c"], *[[2, 3, 4]] * 12], "--public"),
         ([["public", "b", "c"], *[[2, -3, 4]] * 12], "not a perplexity"),
         ([["public", "b", "c"], *[[2, 3, 4]] * 3], "at least 10 rows"),
+        ([["id", "public", "b", "c"], *[[1, 2, 3, 4]] * 12, ["Mean", 2, 3, 4]], "totals"),
         ([["original", "rephrased"], *[[2, 3]] * 12], "false alarms"),
     ],
 )

@@ -206,6 +206,15 @@ def test_a_model_with_few_scores_does_not_cost_the_others_theirs():
     assert deviations(result, "by_family")["a", "Uralic"] == pytest.approx(-0.1)
 
 
+@pytest.mark.parametrize("items", ["1,300", "1.300", "1 300", "1300.0"])
+def test_counts_and_names_may_be_written_in_several_ways(items):
+    rows = [[*row[:4], 1300] for row in SCORES[1:]]
+    clean = cli("model", "deviation", write_csv("s.csv", [SCORES[0], *rows]), "--json").json
+    rows = [[*row[:4], items] for row in rows]
+    rows[-1][:3] = ["B", "FI", "QA"]
+    assert cli("model", "deviation", write_csv("s.csv", [SCORES[0], *rows]), "--json").json == clean
+
+
 def test_scores_on_two_scales_are_refused():
     rows = [*SCORES, ["c", "is", "qa", 0.5, 100]]
     assert cli("model", "deviation", write_csv("s.csv", rows), code=2).refused("one scale")

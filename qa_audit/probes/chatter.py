@@ -6,7 +6,7 @@ _GREETING = r"(sure|certainly|of course|okay|absolutely)[!,.]\s*"
 _ANNOUNCEMENT = r"here('s|’s| is) [^:\n]{0,80}:|(rephrased (text|question)|translation|english):"
 _OPENING = re.compile(rf"\A({_GREETING})?(\**({_ANNOUNCEMENT})\**\s*)*", re.IGNORECASE)
 _CLOSING = re.compile(r"\s+(let me know|i hope th|hope th|feel free to)[^\n]*\Z", re.IGNORECASE)
-_WRAPPERS = (("**", "**"), ("`", "`"), ('"', '"'), ("“", "”"))
+_WRAPPERS = (("**", "**"), ("`", "`"), ('"', '"'), ("“", "”"), ("„", "“"), ("«", "»"))
 
 
 def without_chatter(reply: str, original: str = "") -> str:

@@ -7,6 +7,7 @@ from typing import Any
 from qa_audit.model.errors import InputError, count, listing
 from qa_audit.model.fields import as_text
 from qa_audit.model.notices import warn
+from qa_audit.model.text.matching import normalise_cell
 from qa_audit.rankings.align import ENOUGH_MATCHED, check_join
 from qa_audit.rankings.match_items import ItemKey, Join, join_items
 from qa_audit.rankings.option_order import options_in_result
@@ -95,6 +96,7 @@ def _align_to_first_model(
         if runs[0].measure is None:
             pairs = [(items[first], model_items[other]) for first, other in matches.items()]
             _check_same_option_order(model, pairs, runs[0].place)
+            _warn_of_other_right_answers(model, pairs)
         values[model] = [
             model_values[matches[position]] if position in matches else None
             for position in range(len(items))
@@ -122,6 +124,16 @@ def _check_same_option_order(
                 place=place,
                 fix="Use each run's own scores: leave out --metric, or give tables of scores.",
             )
+
+
+def _warn_of_other_right_answers(model: str, pairs: Sequence[tuple[RunItem, RunItem]]) -> None:
+    golds = ((as_text(first.gold), as_text(other.gold)) for first, other in pairs)
+    if differing := sum(all(pair) and len(set(map(normalise_cell, pair))) > 1 for pair in golds):
+        warn(
+            f"On {count(differing, 'item')}, the results of {model} give another right answer "
+            "than the first model's. All are marked against the first model's, so score them "
+            "apart unless that is only another way to write it."
+        )
 
 
 def _complete_positions(

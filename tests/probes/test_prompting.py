@@ -89,6 +89,52 @@ def test_the_model_translates_and_a_failed_translation_is_a_gap(endpoint):
     assert (result["score"], result["gaps"]) == (1, {"without a translation": 1})
 
 
+def translated_set(path, answer, order=range(6)):
+    rows = [{"question": f"{path} {n}?", "answer": answer.format(n)} for n in order]
+    return write_jsonl(path, rows)
+
+
+def test_translations_in_another_order_are_refused(endpoint):
+    source, english = (
+        translated_set("de.jsonl", "{}"),
+        translated_set("en.jsonl", "{}", range(5, -1, -1)),
+    )
+    flags = ["--prompting", "translate-test", "--translations", english, "--shots", 1]
+    assert endpoint.ask("run", source, *flags, code=2).refused("row 0", "same order")
+
+
+def test_answers_in_english_are_kept_apart_from_those_in_the_language(endpoint):
+    source, english = translated_set("de.jsonl", "Fluss {}"), translated_set("en.jsonl", "river {}")
+    endpoint.reply = lambda prompt: f"river {numbers(prompt)[-1]}"
+    cli("sample", source, "--all")
+    rate("de", lambda _: "OK")
+    endpoint.ask("run", "de", "--shots", 1)
+    flags = ["--prompting", "translate-test", "--translations", english, "--shots", 1, "--json"]
+    assert endpoint.ask("run", "de", *flags).json["runs"][0]["score"] == 1
+    (model,) = cli("impact", "runs/de-in-english", "--json").json["models"]
+    assert model["all"]["value"] == 1
+    assert "another right answer" in cli("impact", "runs/de", "runs/de-in-english").err
+
+
+def test_a_second_model_is_not_dropped(endpoint):
+    assert endpoint.ask("run", "x.csv", "--model", "other", code=2).refused("one --model")
+
+
+@pytest.mark.parametrize(
+    ("reply", "label"),
+    [
+        *[
+            (each, "neutral")
+            for each in ("Neutral, because no.", "This is neutral.", "Label: neutral")
+        ],
+        *[(each, "") for each in ("This is not neutral.", "neutral, entailment", "neutral or not")],
+    ],
+)
+def test_only_a_clear_reply_names_a_class(reply, label):
+    form = AnswerForm("", 16, classes=("entailment", "neutral"))
+    assert form.answer_in(reply, Problem("", "", {"premise": "x"}, (), ("neutral",))) == label
+
+
 def test_cross_lingual_prompts_need_english_examples(endpoint):
     source = write_csv("de.csv", sums(12, GERMAN))
     assert endpoint.ask("run", source, "--prompting", "cross-lingual", code=2).refused("--examples")

@@ -17,6 +17,8 @@ _STATEMENT = re.compile(r"\b(?:answer|option)(?: is\b:?|\**:)\**\s*([^\n]+)", re
 _BOXED = re.compile(r"\\boxed\{([^{}]+)\}")
 # "A" begins many sentences, so a letter must stand alone, or be followed by a mark.
 _LETTER = re.compile(r"\W*(?:[Oo]ption )?([A-Z])(?:[*)\]]*\s*$|[*)\]]*[.:)](?:[\s*]|$))")
+_IT_IS = re.compile(r"\A\W*((this|it|the label) is( an?\b)?|label\W*:)\s*", re.IGNORECASE)
+_REASON = re.compile(r",? (?:because|since|as)\b|[.:] | [-–—(]")
 _NUMBER = re.compile(r"-?\d+(?:[.,]\d+)*")
 _THOUSANDS = re.compile(r"-?\d{1,3}(,\d{3})+(\.\d+)?")
 
@@ -83,6 +85,9 @@ class AnswerForm:
             return letter[1]
         texts = problem.options or self.classes
         named = [n for n, text in zip(names, texts, strict=True) if _plain(text) == _plain(line)]
+        if self.classes and not named:
+            verdict = _REASON.split(_IT_IS.sub("", line))[0]
+            named = [name for name in self.classes if _plain(name) == _plain(verdict)]
         return named[0] if len(named) == 1 and line else ""
 
 

@@ -11,7 +11,11 @@ from qa_audit.probes.parity import original_of
 from qa_audit.probes.prompting.answer_form import AnswerForm
 from qa_audit.probes.prompting.examples import ExamplePool, prompt_for
 from qa_audit.probes.prompting.problems import Problem, problems_of
-from qa_audit.probes.prompting.translation import translations_by_model, translations_in_file
+from qa_audit.probes.prompting.translation import (
+    check_same_answers,
+    translations_by_model,
+    translations_in_file,
+)
 from qa_audit.probes.subjects import Subject, Surroundings
 
 MONOLINGUAL = "monolingual"
@@ -58,6 +62,8 @@ class Exam:
         if prompting.translations:
             translations = prompting.translations.with_keys(prompting.keys)
             self._translated = translations_in_file(subject, self._problems, translations)
+            if self._form.is_universal:
+                check_same_answers(subject.name, self._problems, self._translated, self._form)
         elif prompting.name == TRANSLATE_TEST and not self._form.is_universal:
             raise InputError(
                 "The model would answer in English, but the right answers are not in English.",
@@ -69,6 +75,10 @@ class Exam:
     def metric(self) -> str | None:
         """The metric, if the form of the answers settles it."""
         return "accuracy" if self._form.is_universal else None
+
+    @property
+    def has_english_answers(self) -> bool:
+        return self._translated is not None and not self._form.is_universal
 
     def _example_pool(self, surroundings: Surroundings) -> ExamplePool:
         subject, prompting = self.subject, self._prompting

@@ -7,6 +7,7 @@ from qa_audit.inference.generation.base import Generator, Request
 from qa_audit.model.errors import InputError
 from qa_audit.probes.alignment import matching_rows
 from qa_audit.probes.chatter import reworded_text
+from qa_audit.probes.prompting.answer_form import AnswerForm
 from qa_audit.probes.prompting.problems import Problem, problems_of
 from qa_audit.probes.subjects import Subject
 
@@ -21,19 +22,25 @@ def translations_in_file(
 ) -> dict[int, Problem]:
     english = problems_of(translations)
     rows = matching_rows(subject, translations, subject.recipe.parallel)
-    translated = {row: english[rows[row]] for row in problems if row in rows}
-    for row, problem in translated.items():
+    return {row: english[rows[row]] for row in problems if row in rows}
+
+
+def check_same_answers(
+    name: str, problems: Mapping[int, Problem], translated: Mapping[int, Problem], form: AnswerForm
+) -> None:
+    """A key, a class or a number is the same in every language, unless the rows are misaligned."""
+    for row, translation in translated.items():
         own = problems[row]
-        if own.options and (len(own.options), own.answers) != (
-            len(problem.options),
-            problem.answers,
-        ):
+        answers = {form.answer_in(answer, own) for answer in translation.answers}
+        differ = bool(own.answers and answers - set(own.answers))
+        if differ or len(own.options) != len(translation.options):
             raise InputError(
-                "This item and its translation differ in their number of options or in their key.",
-                place=f"{subject.name}, row {row} (from 0)",
-                fix="Give the translations the same items, with the options in the same order.",
+                "This item and its translation differ in their right answer, or in their number "
+                "of options.",
+                place=f"{name}, row {row} (from 0)",
+                fix="Give the translations the same items, in the same order, with the same "
+                "options and labels.",
             )
-    return translated
 
 
 def translations_by_model(

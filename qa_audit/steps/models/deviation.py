@@ -49,7 +49,10 @@ def model_deviation(
             cells = read_score_cells(Path(scores), _family_of)
     else:
         assert space is not None
-        cells = cells_of(current_measurements(space, RunMeasurement))
+        runs = current_measurements(space, RunMeasurement)
+        cells = cells_of(runs)
+        if doubtful := [f"{r.label} on {r.name}" for r in runs if r.unreadable > r.items / 10]:
+            warn(f"Over a tenth of these replies were unreadable: {listing(doubtful)}.")
     result = deviations(cells)
     if not result.by_task:
         raise InputError(

@@ -132,7 +132,9 @@ def _run(
     subject = exam.subject
     answers = exam.sit(generator)
     stem = file_stem(generator.name, settings.name, str(settings.shots))
-    path = f"runs/{folder_name(subject.name)}/{stem}.jsonl"
+    # `impact` marks all the runs in a folder against the same answers.
+    folder = f"{subject.name}-in-english" if exam.has_english_answers else subject.name
+    path = f"runs/{folder_name(folder)}/{stem}.jsonl"
     write_bytes(workspace.root / path, json_lines(answers.lines))
     metric, score = _score(workspace.root / path, subject.layout, exam.metric)
     about = config.benchmarks[subject.name].about if subject.name in config.benchmarks else {}

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
-from support import cli
+from support import cli, quiz
 from support.browsing import button, fits_sideways, is_done, on_item, start_labelling
 from support.mending import Sheet
 from support.papers import LINES, draft, write_pdf
@@ -32,7 +32,7 @@ def test_a_quotation_that_is_not_in_the_paper_voids_its_value(drafted):
 
 
 def test_values_are_checked_in_a_workbook(drafted):
-    cli("push", "--sheets", "--annotator", "a")
+    cli("push", "saga-facts", "--sheets", "--team", "a")
     sheet = Sheet("sheets/a.xlsx")
     sheet.answer(0, "corrected", "Icelandic; Faroese").answer(1, "confirmed")
     cli("import", sheet.answer(3, "not-stated").save())
@@ -42,8 +42,15 @@ def test_values_are_checked_in_a_workbook(drafted):
     assert "written from scratch" in Path("analysis/coverage.html").read_text()
 
 
+def test_the_person_who_checks_values_gets_no_items_to_label(drafted):
+    cli("push", "saga-facts", "--sheets", "--team", "reader")
+    cli("sample", quiz(10), "--all")
+    pushed = cli("push", "quiz", "--sheets", "--annotator", "a", "--annotator", "b", "--json").json
+    assert [each["rater"] for each in pushed["sheets"]] == ["a", "b"]
+
+
 def test_an_answer_that_cannot_be_used_is_named(drafted):
-    cli("push", "--sheets", "--annotator", "a")
+    cli("push", "saga-facts", "--sheets", "--team", "a")
     sheet = Sheet("sheets/a.xlsx").answer(0, "corrected", "Icelandic, German and Swahili")
     cli("import", sheet.answer(3, "confirmed").save())
     shown = cli("coverage").out
@@ -53,7 +60,7 @@ def test_an_answer_that_cannot_be_used_is_named(drafted):
 
 
 def test_a_draft_that_people_are_checking_is_not_replaced(drafted, endpoint):
-    cli("push", "--sheets", "--annotator", "a")
+    cli("push", "saga-facts", "--sheets", "--team", "a")
     endpoint.reply = lambda _: '{"datasets": [{"name": "SagaQA"}]}'
     assert endpoint.ask("extract", "saga.pdf", "--fresh", code=2).refused("begun to check")
 

@@ -62,7 +62,7 @@ def run(
     terminal.run(
         lambda: qa_audit.model_run(
             sources or (),
-            model=model,
+            model=shared.only(model),
             prompting=prompting,
             shots=shots,
             examples=examples,
@@ -148,7 +148,7 @@ def judge(
     terminal.run(
         lambda: qa_audit.model_judge(
             sources or (),
-            model=model,
+            model=shared.only(model),
             sampled_only=sampled_only,
             keys=keys,
             limit=limit,
@@ -202,7 +202,7 @@ def extract(
     terminal.run(
         lambda: qa_audit.model_extract(
             papers,
-            model=model,
+            model=shared.only(model),
             datasets=dataset or (),
             endpoint=endpoint,
             concurrency=concurrency,
@@ -227,4 +227,4 @@ def _show_extraction(result: "ExtractResult") -> None:
             say(f"Pieces of the paper that gave nothing: {describe_gaps(paper.gaps)}.", "yellow")
     push = command_line(["qa-audit", "push", *(paper.name for paper in result.papers)])
     say("\nNo value counts until a person has checked it.")
-    say(f"Next: `{push} --annotator EMAIL`, or `{push} --sheets --annotator NAME`.")
+    say(f"Next: `{push} --team EMAIL`, or `{push} --sheets --team NAME`.")

@@ -53,7 +53,7 @@ def stamp(
     terminal.run(
         lambda: qa_audit.model_stamp(
             source,
-            model=model,
+            model=shared.only(model),
             name=name,
             field=field,
             versions=versions,

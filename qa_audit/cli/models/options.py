@@ -5,11 +5,12 @@ from typing import Annotated
 from typer import Argument, Option
 
 from qa_audit.cli.terminal import say
+from qa_audit.model.errors import InputError
 
 _GENERATING = "Generating text"
 
 Model = Annotated[
-    str, Option("--model", metavar="ID", help="The model's id on the hub, or its folder.")
+    list[str], Option("--model", metavar="ID", help="The model's id on the hub, or its folder.")
 ]
 Sources = Annotated[
     list[str] | None,
@@ -62,3 +63,10 @@ def say_where_it_went(*, is_stored: bool) -> None:
         say("\nStored. `qa-audit export` writes the tables and figures.", "dim")
     else:
         say("\nNothing was stored. To export this, run `qa-audit init` and then this again.", "dim")
+
+
+def only(models: list[str]) -> str:
+    """Other commands take several models, so a second one must not be dropped in silence."""
+    if len(models) > 1:
+        raise InputError("This command takes one --model.", fix="Run it once for each model.")
+    return models[0]

@@ -49,7 +49,7 @@ def parity(
     terminal.run(
         lambda: qa_audit.model_parity(
             sources or (),
-            model=model,
+            model=shared.only(model),
             original=original,
             parallel=parallel,
             field=field,

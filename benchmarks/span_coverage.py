@@ -10,8 +10,7 @@ from itertools import product
 
 import numpy as np
 
-from qa_audit.model.building.spans import MarkedText, Span
-from qa_audit.model.building.tokens import joined
+from qa_audit.model.building.spans import MarkedText, Span, joined
 from qa_audit.stats import spans as statistics
 
 TEXT, TOKENS = joined(["word"] * 18)

@@ -4,55 +4,16 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from qa_audit.audit.building.draft_set import DraftSet, read_draft_set
-from qa_audit.audit.building.setup import check_tags, tags_in
-from qa_audit.model.arguments import as_tuple, refuse_flags
-from qa_audit.model.building import QUESTIONS, SPANS
+from qa_audit.model.building import QUESTIONS
 from qa_audit.model.errors import InputError
 from qa_audit.model.outcomes.building import QuestionsProgress, SpanAgreement, TaskResults
 from qa_audit.model.outcomes.estimate import Estimate
 from qa_audit.model.parameters import Parameters
-from qa_audit.readers.frames import is_frame
-from qa_audit.readers.ratings.flags import RatingsFlags
 from qa_audit.readers.spans.read import SpanOptions, read_spans
 from qa_audit.stats.proportions import wilson
 from qa_audit.stats.spans import span_agreement
 from qa_audit.workspace.config import Config
 from qa_audit.workspace.paths import Workspace
-
-
-def span_files(task: str, files: object) -> list[Path]:
-    if task != SPANS or is_frame(files):
-        raise InputError(
-            "Only spans can be read from elsewhere, and only from files.",
-            fix="Give CoNLL files or Label Studio's exports, with --task spans.",
-        )
-    return list(map(Path, as_tuple(files)))
-
-
-def span_options(flags: RatingsFlags, tags: str | Sequence[str]) -> SpanOptions:
-    refuse_flags(
-        SPANS,
-        {
-            "--sheet": as_tuple(flags.sheet),
-            "--layout": flags.layout,
-            "--rater": flags.rater,
-            "--value": flags.value,
-            "--batch-ids": flags.batch_ids,
-            "--where": as_tuple(flags.where),
-            "--comment": as_tuple(flags.comment),
-            "--map": flags.label_map or None,
-            "--delimiter": flags.delimiter,
-            "--header": flags.header is not None,
-            "--skip-rows": flags.skip_rows,
-        },
-    )
-    tag_names = tags_in(as_tuple(tags))
-    if tag_names:
-        check_tags(tag_names)
-    item = next(iter(as_tuple(flags.item)), None)
-    return SpanOptions(
-        tag_names, as_tuple(flags.raters), item, flags.per_rater, flags.pool, flags.encoding
-    )
 
 
 def score_files(paths: Sequence[Path], options: SpanOptions, parameters: Parameters) -> TaskResults:

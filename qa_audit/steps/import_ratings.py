@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from qa_audit.building.importing import ImportedSpans, import_spans
-from qa_audit.building.scoring import span_files, span_options
+from qa_audit.building.span_flags import span_files, span_options
 from qa_audit.campaign.offline.log_entries import ImportedBenchmark, PlannedImport, plan_import
 from qa_audit.campaign.offline.match_sample import find_rated_sample
 from qa_audit.campaign.offline.returned import ImportedAnswers, ReturnedAnswers, returned_rows

@@ -215,7 +215,8 @@ def _score_task(
     parameters: Parameters,
 ) -> TaskResults:
     # An audit does not wait for these to load.
-    from qa_audit.building.scoring import score_drafts, score_files, span_files, span_options
+    from qa_audit.building.scoring import score_drafts, score_files
+    from qa_audit.building.span_flags import span_files, span_options
 
     if sources is not None or workspace is None:
         return score_files(span_files(task or "", sources), span_options(flags, tags), parameters)

@@ -11,8 +11,8 @@ from seqeval.metrics import f1_score
 from support import cli, read_jsonl, write_csv
 from support.building import region
 
-from qa_audit.model.building.spans import MarkedText, Span, spans_in_tags
-from qa_audit.model.building.tokens import bio_tags, joined, tokenise
+from qa_audit.model.building.spans import MarkedText, Span, joined, spans_in_tags
+from qa_audit.model.building.tokens import bio_tags, tokenise
 from qa_audit.stats.spans import span_agreement
 
 # Three spans each, of which two are shared.

@@ -7,8 +7,7 @@ from functools import cached_property
 
 from qa_audit.audit.building.setup import text_columns
 from qa_audit.model.building.questions import Question, questions_in_logs
-from qa_audit.model.building.spans import MarkedText, Span
-from qa_audit.model.building.tokens import joined
+from qa_audit.model.building.spans import MarkedText, Span, joined
 from qa_audit.model.consensus import latest_decisions
 from qa_audit.model.errors import InputError, command_line
 from qa_audit.model.fields import as_text, leaves, lookup, parse_if_printed

@@ -52,3 +52,13 @@ def spans_in_tags(tags: Sequence[str]) -> set[tuple[str, int, int]]:
             spans.add((open_type, start, position + 1))
             open_type = None
     return spans
+
+
+def joined(tokens: Sequence[str]) -> tuple[str, tuple[Offsets, ...]]:
+    """Return tokens as one text with spaces between them, and where each token is."""
+    offsets = []
+    start = 0
+    for token in tokens:
+        offsets.append((start, start + len(token)))
+        start += len(token) + 1
+    return " ".join(tokens), tuple(offsets)

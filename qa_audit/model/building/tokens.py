@@ -15,16 +15,6 @@ _LETTER = rf"(?:(?!{NO_SPACES})(?=\w)\X)"
 _TOKEN = regex.compile(rf"{_LETTER}+(?:(?:['’-]|(?<=\d)[.,](?=\d)){_LETTER}+)*|(?=\S)\X")
 
 
-def joined(tokens: Sequence[str]) -> tuple[str, tuple[Offsets, ...]]:
-    """Return tokens as one text with spaces between them, and where each token is."""
-    offsets = []
-    start = 0
-    for token in tokens:
-        offsets.append((start, start + len(token)))
-        start += len(token) + 1
-    return " ".join(tokens), tuple(offsets)
-
-
 def tokenise(text: str, given: Sequence[Offsets] = (), spans: Iterable[Span] = ()) -> list[Offsets]:
     """Return the given tokens, or else our own. A token is cut where a span starts or ends."""
     cuts = sorted({offset for span in spans for offset in (span.start, span.end)})

@@ -5,8 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from qa_audit.model.building.spans import MarkedText, Span, spans_in_tags
-from qa_audit.model.building.tokens import joined
+from qa_audit.model.building.spans import MarkedText, Span, joined, spans_in_tags
 from qa_audit.model.errors import InputError, Suggestion, listing
 from qa_audit.readers.files.text import TextFile
 

@@ -12,7 +12,6 @@ from qa_audit.model.measurements import (
     JudgeMeasurement,
     Measurement,
     ParityMeasurement,
-    ReleaseTable,
     RunMeasurement,
     ScoreCell,
     ScoreTable,
@@ -25,6 +24,7 @@ from qa_audit.model.outcomes.probes import (
     ParityResult,
     RunResult,
 )
+from qa_audit.model.releases import ReleaseTable
 from qa_audit.model.version import __version__
 from qa_audit.workspace.config import Config
 from qa_audit.workspace.measurements import has_measurements, read_measurements, read_table

@@ -6,7 +6,7 @@ from qa_audit.model.catalogue import split_names
 from qa_audit.model.errors import InputError, listing, shorten
 from qa_audit.model.fields import as_text, leaves, parse_if_printed
 from qa_audit.model.file_options import FileOptions
-from qa_audit.model.measurements import DISCLOSURES, ModelRelease
+from qa_audit.model.releases import DISCLOSURES, ModelRelease
 from qa_audit.readers.benchmarks.detect import open_file
 from qa_audit.readers.files.text import require_file
 from qa_audit.readers.tables.columns import plain_name

@@ -15,10 +15,10 @@ from qa_audit.catalogue.releases import read_releases
 from qa_audit.model.errors import InputError, listing
 from qa_audit.model.file_options import FileOptions
 from qa_audit.model.lacking_flags import PLAIN_TABLE_ADVICE, ROW_FLAGS, without_flags
-from qa_audit.model.measurements import ReleaseTable
 from qa_audit.model.notices import note, warn
 from qa_audit.model.outcomes.coverage import Coverage
 from qa_audit.model.python_messages import python_api
+from qa_audit.model.releases import ReleaseTable
 from qa_audit.stats.probes.transparency import transparency
 from qa_audit.workspace.catalogue import Catalogue, read_stored_catalogue, write_catalogue
 from qa_audit.workspace.config import read_config

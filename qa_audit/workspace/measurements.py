@@ -11,11 +11,11 @@ from qa_audit.model.measurements import (
     JudgeMeasurement,
     Measurement,
     ParityMeasurement,
-    ReleaseTable,
     RunMeasurement,
     ScoreTable,
 )
 from qa_audit.model.notices import warn
+from qa_audit.model.releases import ReleaseTable
 from qa_audit.workspace.paths import Workspace
 from qa_audit.workspace.records import read_record, write_record
 

@@ -9,7 +9,7 @@ import sys
 
 import pytest
 from releases.interface import commands
-from support import BASE, cli, quiz, wide
+from support import BASE, cli, long, quiz, wide
 
 import qa_audit
 from qa_audit.model.errors import InputError, Suggestion
@@ -29,12 +29,24 @@ def test_help_groups_the_commands_with_the_main_loop_first():
     )
 
 
-def test_help_imports_no_numeric_library():
-    command = [sys.executable, "-X", "importtime", "-m", "qa_audit", "--help"]
+def modules_loaded_by(*arguments):
+    command = [sys.executable, "-X", "importtime", "-m", "qa_audit", *arguments]
     done = subprocess.run(command, capture_output=True, text=True, check=True)
-    imported = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
+    return {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
+
+
+def test_help_imports_no_numeric_library():
+    imported = modules_loaded_by("--help")
     assert "typer" in imported
     assert not imported & {"numpy", "pandas", "scipy", "pyarrow", "label_studio_sdk", "datasets"}
+
+
+def test_an_audit_of_text_loads_no_library_for_spans_media_or_models():
+    ratings = long([[f"q{n}", "r1", "OK"] for n in range(5)])
+    imported = modules_loaded_by("sample", quiz(5), "--all")
+    imported |= modules_loaded_by("import", ratings, "--name", "quiz")
+    assert "pandas" in imported
+    assert not imported & {"scipy", "regex", "soundfile", "latex2mathml", "tokenizers"}
 
 
 def test_an_error_with_json_is_one_object():

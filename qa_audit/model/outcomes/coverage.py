@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from qa_audit.model.catalogue import Judgement
 from qa_audit.model.outcomes.estimate import Estimate
-from qa_audit.model.outcomes.probes import Transparency
 from qa_audit.model.outcomes.record import Record
+from qa_audit.model.outcomes.transparency import Transparency
 
 UNKNOWN = "unknown"
 

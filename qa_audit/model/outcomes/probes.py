@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 
-from qa_audit.model.measurements import ModelRelease, RunMeasurement
+from qa_audit.model.measurements import RunMeasurement
 from qa_audit.model.outcomes.estimate import Estimate
 from qa_audit.model.outcomes.record import Record
+from qa_audit.model.outcomes.transparency import Transparency
 
 
 @dataclass(frozen=True)
@@ -130,28 +131,6 @@ class JudgedBenchmark:
 @dataclass(frozen=True)
 class JudgeResult(Record):
     benchmarks: tuple[JudgedBenchmark, ...]
-
-
-@dataclass(frozen=True)
-class ScoredRelease(ModelRelease):
-    score: int = 0
-
-
-@dataclass(frozen=True)
-class ReleaseGroup:
-    # "open", "closed" or "all".
-    name: str
-    models: int
-    rates: dict[str, float]
-    mean_score: float
-
-
-@dataclass(frozen=True)
-class Transparency:
-    models: tuple[ScoredRelease, ...]
-    groups: tuple[ReleaseGroup, ...]
-    # Of the table of models by benchmarks. None if no benchmarks are listed.
-    empty_share: float | None
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,9 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from qa_audit.model.measurements import DISCLOSURES
-from qa_audit.model.outcomes.probes import Deviation, Findings, ParityResult, Transparency
+from qa_audit.model.outcomes.probes import Deviation, Findings, ParityResult
+from qa_audit.model.outcomes.transparency import Transparency
+from qa_audit.model.releases import DISCLOSURES
 from qa_audit.report.drawing import Drawing
 from qa_audit.report.figures.layout import create_panels, draw_bars, label_panels
 from qa_audit.report.figures.style import BLUE, VERMILION, render_figure

@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping, Sequence
 
 from qa_audit.model.errors import listing
 from qa_audit.model.measurements import (
-    DISCLOSURES,
     ORDER,
     REPHRASINGS,
     STAMP,
@@ -23,11 +22,10 @@ from qa_audit.model.outcomes.probes import (
     JudgeResult,
     LanguageParity,
     ParityResult,
-    ReleaseGroup,
     RunResult,
-    ScoredRelease,
-    Transparency,
 )
+from qa_audit.model.outcomes.transparency import ReleaseGroup, ScoredRelease, Transparency
+from qa_audit.model.releases import DISCLOSURES
 from qa_audit.report.numbers import COEFFICIENT, MISSING, PERCENT, WHOLE, NumberFormat
 from qa_audit.report.tables.table import (
     Column,

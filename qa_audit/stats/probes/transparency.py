@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from statistics import fmean
 
-from qa_audit.model.measurements import DISCLOSURES, ModelRelease
-from qa_audit.model.outcomes.probes import ReleaseGroup, ScoredRelease, Transparency
+from qa_audit.model.outcomes.transparency import ReleaseGroup, ScoredRelease, Transparency
+from qa_audit.model.releases import DISCLOSURES, ModelRelease
 
 
 def transparency(releases: Sequence[ModelRelease]) -> Transparency:

@@ -57,6 +57,9 @@ def name_variants(members: Sequence[Member], root: Path) -> str:
     for member, parts in zip(members, words, strict=False):
         member.variant = "".join(parts[len(start) : len(parts) - len(end)]).strip("/._-")
         member.variant = member.variant or member.recipe.config or ""
+    if not start and len(members) > 1:
+        # The original has a name of its own, as in quiz_de, quiz_fi and english.
+        start = _common_start(words[: len(members)])
     folder = (root / sources[0][0]).resolve().parent.name
     return stem or "".join(start).strip("._-") or folder or "parallel"
 

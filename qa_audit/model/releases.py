@@ -7,8 +7,8 @@ DISCLOSURES = {
     "training_languages": "Training languages",
     "multilingual_benchmark": "Multilingual benchmark",
     "evaluation_languages": "Evaluation languages",
-    "contamination_test": "Contamination test",
-    "contamination_results": "Contamination results",
+    "contamination_test": "Leakage test",
+    "contamination_results": "Leakage results",
 }
 
 

@@ -87,6 +87,7 @@ def test_parity_is_correlated_with_the_scores_across_languages(measured):
     assert [row["unknown_share"] for row in rows] == pytest.approx([3 / 5, 4 / 6, 1 / 3])
     assert "parity looks better than it is" in measured.err
     (correlation,) = measured.json["correlations"]
+    assert correlation["scores_of"].endswith("accuracy on sums")
     assert correlation["pearson"] == pytest.approx(pearsonr([1, 1.2, 0.6], [1, 1 / 3, 1])[0])
 
 
@@ -101,6 +102,7 @@ def test_results_reach_the_exports_and_verify_notices_a_change(measured):
     assert figures > {"model-parity", "model-deviation-family", "model-deviation-task", "releases"}
 
     tables = [*Path("analysis").rglob("model-*.tex"), *Path("analysis").rglob("releases*.tex")]
+    assert [path.name for path in tables if "continued" in path.read_text()] == []
     body = "".join(rf"\input{{{path.as_posix()}}}\clearpage" for path in tables)
     for columns in ("onecolumn", "twocolumn"):
         Path("paper.tex").write_text(

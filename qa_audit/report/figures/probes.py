@@ -81,10 +81,9 @@ def releases_plot(result: Transparency) -> Figure:
 def draw_findings(findings: Findings, image_formats: Sequence[str]) -> Iterator[Drawing]:
     plots: dict[str, tuple[Callable[[], Figure], str]] = {}
     if findings.parity.languages:
-        caption = (
-            "Each language beside its original. The dashed line is parity, and the black lines "
-            "are 95% intervals."
-        )
+        caption = "Each language beside its original. The dashed line is parity."
+        if any(row.compression_parity.low is not None for row in findings.parity.languages):
+            caption += " The black lines are 95% intervals."
         plots["model-parity"] = partial(parity_plot, findings.parity), caption
     deviation = findings.deviation
     for kind, rows in (("family", deviation.by_family), ("task", deviation.by_task)):

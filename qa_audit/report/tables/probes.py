@@ -84,20 +84,23 @@ def _short(revision: str) -> str:
 
 
 def parity_tables(result: ParityResult) -> list[Table]:
+    # To fit a page, the table leaves one model to the caption, and shows no empty column.
+    models = {row.model for row in result.languages}
+    has_likelihoods = any(row.compression_parity.value is not None for row in result.languages)
     columns: list[Column[LanguageParity]] = [
-        text_column("Model", "model", lambda row: row.model),
+        text_column("Model" if len(models) > 1 else None, "model", lambda row: row.model),
         text_column(None, "revision", lambda row: row.revision),
         text_column("Text", "name", lambda row: row.name),
         text_column(None, "language", lambda row: row.language),
         number_column("Items", "items", WHOLE, lambda row: row.items),
         estimate_column(
-            "Compression Parity",
+            "Compression Parity" if has_likelihoods else None,
             "compression_parity",
             COEFFICIENT,
             lambda row: row.compression_parity,
         ),
         number_column(
-            "Pooled",
+            "Pooled" if has_likelihoods else None,
             "compression_parity_pooled",
             COEFFICIENT,
             lambda row: row.compression_parity_pooled,
@@ -111,12 +114,17 @@ def parity_tables(result: ParityResult) -> list[Table]:
         ),
         number_column("Unknown %", "unknown_share", PERCENT, lambda row: row.unknown_share),
     ]
-    caption = (
-        "At 1, a language is handled as well as the original. Compression Parity, with its 95% "
-        "interval, is lower if the model reads it less well. Tokenizer parity is higher if it "
-        "takes more tokens. Fertility is tokens for each word. Unknown tokens make parity look "
-        "better."
+    caption = "At 1, a language is handled as well as the original."
+    if has_likelihoods:
+        caption += (
+            " Compression Parity, with its 95% interval, is lower if the model reads it less well."
+        )
+    caption += (
+        " Tokenizer parity is higher if it takes more tokens. Fertility is tokens for each word. "
+        "Unknown tokens make parity look better."
     )
+    if len(models) == 1:
+        caption += f" The model is {result.languages[0].model}."
     correlations: list[Column[Correlation]] = [
         text_column("Model", "model", lambda row: row.model),
         text_column("Measure", "measure", lambda row: row.measure.replace("_", " ")),
@@ -205,17 +213,22 @@ def run_tables(result: RunResult) -> list[Table]:
         text_column("Benchmark", "name", lambda row: row.name),
         text_column("Model", "model", lambda row: row.model),
         text_column(None, "revision", lambda row: row.revision),
-        text_column("Prompting", "prompting", lambda row: row.prompting),
+        Column(
+            "Prompting",
+            show=lambda row: f"{row.prompting}, {row.shots}-shot",
+            keys=("prompting", "shots"),
+            values=lambda row: (row.prompting, row.shots),
+            numeric=False,
+        ),
         text_column("Metric", "metric", lambda row: row.metric),
-        number_column("Shots", "shots", WHOLE, lambda row: row.shots),
         number_column("Items", "items", WHOLE, lambda row: row.items),
         number_column("Score", "score", PERCENT, lambda row: row.score),
-        number_column("Unreadable", "unreadable", WHOLE, lambda row: row.unreadable),
+        number_column("No answer", "unreadable", WHOLE, lambda row: row.unreadable),
         number_column("Gaps", "gaps", WHOLE, lambda row: sum(row.gaps.values())),
     ]
     caption = (
-        "Scores are out of 100. An unreadable reply has no answer in the form that was asked for, "
-        "and counts as wrong. A gap is an item with no reply, and is left out."
+        "Scores are out of 100. A reply with no answer in the form that was asked for is "
+        "unreadable, and counts as wrong. A gap is an item with no reply, and is left out."
     )
     return [
         Table.build("model-runs", "Runs", caption + _revisions(result.runs), columns, result.runs)

@@ -116,7 +116,7 @@ def number_column(
 
 
 def estimate_column(
-    title: str, key: str, number_format: NumberFormat, get: Callable[[Row], Estimate]
+    title: str | None, key: str, number_format: NumberFormat, get: Callable[[Row], Estimate]
 ) -> Column[Row]:
     """Define a column for a value and its interval, which take three columns in a spreadsheet."""
     return Column(

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from qa_audit.model.building import FACTS
 from qa_audit.model.catalogue import CatalogueRow, read_judgements, split_languages
-from qa_audit.model.errors import InputError
+from qa_audit.model.errors import InputError, shorten
 from qa_audit.model.facts import AMENDED, CONFIRMED, LANGUAGE, UNCHECKED, Fact
 from qa_audit.model.log import Entry, current_ratings
 from qa_audit.model.outcomes.coverage import UnreviewedValue
@@ -71,6 +71,9 @@ def _checked_value(fact: Fact, answers: Sequence[Entry]) -> tuple[str, str | Non
             return "", f"{answer.label}, but with no value"
         if not value and fact.field == LANGUAGE:
             return "", "the paper names no language"
+        typed = answer.comment.strip()
+        if typed and typed.casefold() != value.casefold():
+            return "", f"{answer.label}, but with {shorten(typed)!r} as the right value"
         try:
             values.add(_standard_value(fact.field, value))
         except InputError as error:

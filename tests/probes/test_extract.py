@@ -59,6 +59,13 @@ def test_an_answer_that_cannot_be_used_is_named(drafted):
     assert "left out until they have a language: SagaQA" in shown
 
 
+def test_a_value_that_is_both_confirmed_and_corrected_is_not_used(drafted):
+    cli("push", "saga-facts", "--sheets", "--team", "a")
+    cli("import", Sheet("sheets/a.xlsx").answer(0, "confirmed", "Faroese").save())
+    assert coverage() == (set(), 4)
+    assert "confirmed, but with 'Faroese' as the right value" in cli("coverage").out
+
+
 def test_a_draft_that_people_are_checking_is_not_replaced(drafted, endpoint):
     cli("push", "saga-facts", "--sheets", "--team", "a")
     endpoint.reply = lambda _: '{"datasets": [{"name": "SagaQA"}]}'

@@ -11,6 +11,7 @@ from qa_audit.model.errors import AuditError, count, listing
 from qa_audit.model.facts import FACT_VALUES, LANGUAGE, Fact
 from qa_audit.model.fields import as_text, leaves
 from qa_audit.model.notices import warn
+from qa_audit.model.scale import as_number
 from qa_audit.probes.extraction.quotations import Paper
 
 _PROMPT = """This is a part of a paper about a benchmark.
@@ -40,7 +41,7 @@ _OVERLAP = 300
 MAX_TOKENS = 2000
 _CONFIDENCES = ("high", "medium", "low")
 NOT_GIVEN = "The model gave no value."
-NOT_IN_PAPER = "The model's quotation is not in the paper, so its value is void."
+NOT_IN_PAPER = "The model's quotation is very short or not in the paper, so its value is void."
 NOT_ALLOWED = "The model's value is not one of those allowed."
 CONFLICT = "The model gave different values for different parts of the paper."
 
@@ -151,10 +152,15 @@ def _checked(blank: Fact, given: Any, paper: Paper) -> Fact:
         text = "-".join(text.lower().replace("_", " ").split())
         if text not in FACT_VALUES[blank.field]:
             return replace(evidence, problem=NOT_ALLOWED)
-    confidence = as_text(given.get("confidence")).strip().lower()
-    return replace(
-        evidence, value=text, confidence=confidence if confidence in _CONFIDENCES else "low"
-    )
+    return replace(evidence, value=text, confidence=_confidence(as_text(given.get("confidence"))))
+
+
+def _confidence(given: str) -> str:
+    number = as_number(given)
+    if number is not None and 0.5 <= number <= 1:
+        return "high" if number >= 0.8 else "medium"
+    word = given.strip().lower()
+    return word if word in _CONFIDENCES else "low"
 
 
 def _merged(facts: Sequence[Fact]) -> Fact:

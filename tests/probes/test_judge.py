@@ -46,7 +46,12 @@ def test_the_verdicts_of_several_models_are_averaged(judged, endpoint):
     endpoint.ask("judge", model="second")
     suspects = cli("screen", "sums", "--results", "verdicts/sums", "--json").json["suspects"]
     assert [(each["row"], each["score"]) for each in suspects[:2]] == [(5, 0.75), (0, 0.5)]
-    assert "replaces one on 40" in endpoint.ask("judge", "--limit", 5).err
+    assert "replaces one on 40" in endpoint.ask("judge", "--limit", 5, "--fresh").err
+
+
+def test_judging_fewer_items_again_keeps_the_other_verdicts(judged, endpoint):
+    assert endpoint.ask("judge", "--limit", 5, "--json").benchmark == judged
+    assert len(read_jsonl(judged["path"])) == 40
 
 
 def test_a_reply_without_a_label_is_a_gap(endpoint):
@@ -70,11 +75,21 @@ def test_a_reply_without_a_label_is_a_gap(endpoint):
                 "**F** - a typo",
                 "Label: F.",
                 '{"label": "F"}',
+                "OK, let me look at this item.\n\n**Label:** F",
+                "Etiket: F\nGerekçe: açık.",
             )
         ],
         *[
             (each, None)
-            for each in ("Fine", "IC, F, OK", "F or OK", "OK, let me see", "Not OK", "")
+            for each in (
+                "Fine",
+                "IC, F, OK",
+                "F or OK",
+                "OK, let me see",
+                "Not OK",
+                "",
+                "Grammar: F\nKey: OK",
+            )
         ],
     ],
 )

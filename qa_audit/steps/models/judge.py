@@ -14,7 +14,6 @@ from qa_audit.model.python_messages import python_api
 from qa_audit.model.view import KEY_STYLES
 from qa_audit.probes.judging import judge
 from qa_audit.probes.subjects import Subject, Surroundings, check_limit
-from qa_audit.workspace.measurements import write_measurement
 from qa_audit.workspace.paths import Workspace
 from qa_audit.workspace.samples import read_sample
 
@@ -82,8 +81,6 @@ def model_judge(
     judged = []
     for subject in subjects:
         measured = judge(space, config, subject, generator, max_tokens)
-        with space.locked():
-            write_measurement(space, measured)
         judged.append(compare_verdicts(space, config, measured))
     return JudgeResult(tuple(judged))
 

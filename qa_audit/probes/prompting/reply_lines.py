@@ -1,0 +1,49 @@
+"""The places in a reply where a model puts its answer."""
+
+import re
+from dataclasses import dataclass
+
+from qa_audit.probes.chatter import without_chatter
+
+# A model that only continues text goes on to make up further items.
+_NEXT_ITEM = re.compile(r"\n(Question|Passage): ")
+_STATEMENT = re.compile(
+    r"\b(?:answer|option|choice)(?: is\b:?|\**:)\**\s*([^\n]+)|^#### *(-?\d[\d.,]*)$",
+    re.IGNORECASE | re.MULTILINE,
+)
+_BOXED = re.compile(r"\\boxed\{((?:[^{}]|\{[^{}]*\})+)\}")
+_LATEX_TEXT = re.compile(r"\\(?:text|textbf|mathbf)\{([^{}]*)\}")
+BOLD = re.compile(r"\*\*([^*\n]+)\*\*")
+
+
+@dataclass(frozen=True)
+class ReplyLines:
+    text: str
+    # What follows the last announcement, such as "The answer is". Empty if there is none.
+    announced: str
+    first: str
+    # Empty if the reply was cut off, since the model had not come to its conclusion.
+    last: str
+
+    @classmethod
+    def of(cls, reply: str, *, is_cut_off: bool) -> "ReplyLines":
+        own_part, *made_up = _NEXT_ITEM.split(reply)
+        is_cut_off = is_cut_off and not made_up
+        if is_cut_off:
+            # The 276 at its end may have been the start of 276000.
+            own_part = re.sub(r"\d[\d.,]*\Z", "", own_part)
+        text = without_chatter(own_part)
+        boxed = [_LATEX_TEXT.sub(r"\1", each) for each in _BOXED.findall(text)]
+        announced = boxed or ["".join(groups) for groups in _STATEMENT.findall(text)]
+        return cls(
+            text,
+            announced=without_chatter(announced[-1]) if announced else "",
+            first=without_chatter(text.partition("\n")[0]),
+            last="" if is_cut_off else text.rpartition("\n")[2],
+        )
+
+
+def after_colon(line: str) -> str:
+    """Return what follows a heading such as "Antwort:", in any language, or an empty text."""
+    *heading, rest = re.split(r"[:：]", line)
+    return rest.strip(" *") if heading else ""

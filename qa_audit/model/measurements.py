@@ -83,6 +83,8 @@ class RunMeasurement(Measurement):
     unreadable: int
     # How many items have no result, by the reason.
     gaps: dict[str, int]
+    # None if the prompts began with our own instruction.
+    instruction: str | None = None
 
     @property
     def key(self) -> tuple[str, ...]:

@@ -1,11 +1,22 @@
 """Taking away what a chat model says around the text that it was asked for."""
 
 import re
+from collections import Counter
+from collections.abc import Sequence
 
 _GREETING = r"(sure|certainly|of course|okay|absolutely)[!,.]\s*"
 _ANNOUNCEMENT = r"here('s|’s| is) [^:\n]{0,80}:|(rephrased (text|question)|translation|english):"
 _OPENING = re.compile(rf"\A({_GREETING})?(\**({_ANNOUNCEMENT})\**\s*)*", re.IGNORECASE)
 _CLOSING = re.compile(r"\s+(let me know|i hope th|hope th|feel free to)[^\n]*\Z", re.IGNORECASE)
+_REFUSAL = re.compile(
+    r"(I['’]m sorry|I apologi[sz]e|sorry|as an AI\b[^,]*)?[,.]? ?(but )?"
+    r"I( can['’]t| cannot| won['’]t|(['’]m| am) (unable|not able) to) "
+    r"(help|assist|comply|answer|translate|rephrase|provide|fulfil)",
+    re.IGNORECASE,
+)
+# A sentence that so many different texts get as their reply is a refusal, in whatever language.
+_SAME_REPLIES = 3
+_SHORTEST_SENTENCE = 15
 _WRAPPERS = (("**", "**"), ("`", "`"), ('"', '"'), ("“", "”"), ("„", "“"), ("«", "»"))
 
 
@@ -24,9 +35,25 @@ def without_chatter(reply: str, original: str = "") -> str:
 
 
 def reworded_text(reply: str, original: str) -> str:
-    """Return an empty text if the reply has more lines than the original, as with a comment."""
+    """Return an empty text for a refusal, or a reply that has more lines than the original."""
     text = without_chatter(reply, original)
+    if is_refusal(text) and not is_refusal(original):
+        return ""
     return text if _count_lines(text) <= _count_lines(original) else ""
+
+
+def reworded_texts(replies: Sequence[str], originals: Sequence[str]) -> list[str]:
+    """Return each rephrasing or translation, or an empty text where the reply is none."""
+    texts = [reworded_text(*pair) for pair in zip(replies, originals, strict=True)]
+    uses = Counter(text for text, _ in set(zip(texts, originals, strict=True)))
+    return [
+        "" if uses[text] >= _SAME_REPLIES and len(text) >= _SHORTEST_SENTENCE else text
+        for text in texts
+    ]
+
+
+def is_refusal(reply: str) -> bool:
+    return bool(_REFUSAL.match(reply))
 
 
 def _count_lines(text: str) -> int:

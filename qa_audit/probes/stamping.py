@@ -11,7 +11,7 @@ from qa_audit.model.errors import InputError, count
 from qa_audit.model.fields import as_text
 from qa_audit.model.items import Fields, digest
 from qa_audit.model.notices import note
-from qa_audit.probes.chatter import reworded_text
+from qa_audit.probes.chatter import reworded_texts
 from qa_audit.probes.subjects import Subject
 from qa_audit.probes.versions import PUBLIC, VERSIONS_FILE
 from qa_audit.workspace.paths import Workspace, folder_name
@@ -71,8 +71,9 @@ def make_stamp(
             # An endpoint sees the seed, so it must not be the key.
             seed = int(digest(key)[:7], 16)
             request = Request(max_tokens, seed, key if generator.can_watermark else None)
-            answered = zip(generator.replies(prompts, request), texts.values(), strict=True)
-            replies.append([replace(r, text=reworded_text(r.text, text)) for r, text in answered])
+            answered = generator.replies(prompts, request)
+            reworded = reworded_texts([reply.text for reply in answered], list(texts.values()))
+            replies.append([replace(r, text=t) for r, t in zip(answered, reworded, strict=True)])
         lines, gaps = _complete_rows(dict(zip(texts, zip(*replies, strict=True), strict=True)))
         write_record(outcome_path, _Outcome(generator.revision, gaps), private=True)
         write_bytes(path, json_lines(lines), private=True)

@@ -51,6 +51,11 @@ def write_measurement(workspace: Workspace, measurement: AnyMeasurement) -> None
                 f"{measurement.name}: this result on {count(measurement.items, 'item')} replaces "
                 f"one on {earlier.items:,}. The earlier command would restore that from the cache."
             )
+        elif getattr(earlier, "instruction", None) != getattr(measurement, "instruction", None):
+            warn(
+                f"{measurement.name}: this run replaces one with another --instruction. The "
+                "earlier command would restore that from the cache."
+            )
     write_record(path, measurement)
 
 

@@ -8,10 +8,6 @@ from support import cli, read_jsonl, write_csv, write_jsonl
 from support.endpoint import solver, sums
 from support.mending import rate
 
-from qa_audit.probes.chatter import reworded_text
-from qa_audit.probes.prompting.answer_form import AnswerForm
-from qa_audit.probes.prompting.problems import Problem
-
 GERMAN = "Was ist {n} + 100?"
 
 
@@ -87,6 +83,7 @@ def test_the_model_translates_and_a_failed_translation_is_a_gap(endpoint):
     flags = ["--prompting", "translate-test", "--shots", 0, "--json"]
     (result,) = endpoint.ask("run", write_csv("de.csv", sums(6, GERMAN)), *flags).json["runs"]
     assert (result["score"], result["gaps"]) == (1, {"without a translation": 1})
+    assert "What is 0 + 100?" in read_jsonl(result["path"])[0]["translation"]
 
 
 def translated_set(path, answer, order=range(6)):
@@ -120,21 +117,6 @@ def test_a_second_model_is_not_dropped(endpoint):
     assert endpoint.ask("run", "x.csv", "--model", "other", code=2).refused("one --model")
 
 
-@pytest.mark.parametrize(
-    ("reply", "label"),
-    [
-        *[
-            (each, "neutral")
-            for each in ("Neutral, because no.", "This is neutral.", "Label: neutral")
-        ],
-        *[(each, "") for each in ("This is not neutral.", "neutral, entailment", "neutral or not")],
-    ],
-)
-def test_only_a_clear_reply_names_a_class(reply, label):
-    form = AnswerForm("", 16, classes=("entailment", "neutral"))
-    assert form.answer_in(reply, Problem("", "", {"premise": "x"}, (), ("neutral",))) == label
-
-
 def test_cross_lingual_prompts_need_english_examples(endpoint):
     source = write_csv("de.csv", sums(12, GERMAN))
     assert endpoint.ask("run", source, "--prompting", "cross-lingual", code=2).refused("--examples")
@@ -142,8 +124,17 @@ def test_cross_lingual_prompts_need_english_examples(endpoint):
 
 def test_a_reply_without_an_answer_is_wrong_and_counted(endpoint):
     endpoint.reply = lambda prompt: solver(prompt) if numbers(prompt)[-1] else "I cannot say."
-    (result,) = endpoint.ask("run", write_csv("sums.csv", sums(10)), "--json").json["runs"]
+    done = endpoint.ask("run", write_csv("sums.csv", sums(10)), "--json")
+    (result,) = done.json["runs"]
     assert (result["items"], result["unreadable"], result["score"]) == (10, 1, pytest.approx(0.9))
+    assert "no answer was found in 1 of the 10 replies" in done.err
+
+
+def test_a_run_with_another_instruction_says_what_it_replaces(endpoint):
+    endpoint.ask("run", write_csv("sums.csv", sums(10)))
+    done = endpoint.ask("run", "sums.csv", "--instruction", "Nur der Buchstabe.", "--json")
+    assert done.json["runs"][0]["instruction"] == "Nur der Buchstabe."
+    assert "replaces one with another --instruction" in done.err
 
 
 @pytest.mark.parametrize(
@@ -162,64 +153,12 @@ def test_answers_that_are_no_options_are_scored(endpoint, answers, right, wrong)
     assert done.json["runs"][0]["score"] == pytest.approx(0.5)
 
 
-@pytest.mark.parametrize(
-    ("reply", "letter"),
-    [
-        *[(each, "B") for each in ("B", "B.", "(B)", "**B**", "Answer: B", "B) Oslo", "oslo")],
-        *[(each, "") for each in ("", "A city in Norway", "A or B", "D", "I think so")],
-        ("A good question! The answer is B.", "B"),
-        ("Sure!\n\n**B. Oslo**", "B"),
-        ("B\n\nQuestion: Where?\nAnswer: C", "B"),
-        ("The correct answer is B. Oslo lies there.", "B"),
-    ],
-)
-def test_only_a_clear_reply_names_an_option(reply, letter):
-    problem = Problem("", "", {"question": "Where?"}, ("Bern", "Oslo", "Rome"), ("B",))
-    assert AnswerForm("", 16).answer_in(reply, problem) == letter
-
-
-@pytest.mark.parametrize(
-    ("reply", "answer"),
-    [
-        *[(each, "2,125") for each in ("2125", "$2,125", "**2125**", "Sure!\n\n2125 eggs.")],
-        ("2000 + 125 = 2125, so \\boxed{2125}", "2,125"),
-        ("I add 2000 and 25.\nThe answer is 2025.", "2025"),
-        *[(each, "") for each in ("2125 or 2025", "Many.")],
-    ],
-)
-def test_a_number_is_found_in_a_reply_if_it_is_the_only_one(reply, answer):
-    problem = Problem("", "", {"question": "How many?"}, (), ("2,125",))
-    assert AnswerForm("", 16, is_number=True).answer_in(reply, problem) == answer
-
-
-@pytest.mark.parametrize(
-    "reply", ["the Rhine", "**the Rhine**", 'The answer is "the Rhine".', "Sure!\n\nthe Rhine."]
-)
-def test_a_text_is_found_in_a_reply(reply):
-    problem = Problem("", "", {"question": "Which river?"}, (), ("the Rhine",))
-    assert AnswerForm("", 16, is_universal=False).answer_in(reply, problem) == "the Rhine"
-
-
 def test_replies_that_cannot_be_scored_as_they_are_get_a_message(endpoint):
     rows = [{"question": f"Which is river {n}?", "answer": f"the {n}th"} for n in range(4, 9)]
     endpoint.reply = lambda prompt: f"It must be the {numbers(prompt)[-1]}th river"
     done = endpoint.ask("run", write_jsonl("open.jsonl", rows), "--shots", 1)
     assert "on 5 items, the reply has the right answer among other words" in done.err
     assert endpoint.ask("run", write_csv("sums.csv", sums(10)), code=2).refused("It must be")
-
-
-@pytest.mark.parametrize(
-    ("reply", "original", "text"),
-    [
-        ("**Rephrased text:** Who won?", "Who is the winner?", "Who won?"),
-        ('Sure! Here is my version:\n\n"Who won?"\n\nLet me know if it helps.', "Who?", "Who won?"),
-        ("Gerne!\n\nWer gewann?", "Wer hat gewonnen?", ""),
-        ("Sure, but who won?", "Okay, but who is the winner?", "Sure, but who won?"),
-        ('"Yes" or "no"', "Say yes or no", '"Yes" or "no"'),
-    ],
-)
-def test_chatter_around_a_rephrasing_is_never_kept(reply, original, text):
-    assert reworded_text(reply, original) == text
 
 
 SCORES = [

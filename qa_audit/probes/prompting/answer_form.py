@@ -7,20 +7,17 @@ from string import ascii_uppercase
 
 from qa_audit.model.text.matching import normalise_text
 from qa_audit.probes.chatter import without_chatter
+from qa_audit.probes.prompting.numbers import are_whole, is_number, number_in
 from qa_audit.probes.prompting.problems import Problem
+from qa_audit.probes.prompting.reply_lines import BOLD, ReplyLines, after_colon
 from qa_audit.probes.subjects import Subject
 
 _MOST_CLASSES = 20
-# A model that only continues text goes on to make up further items.
-_NEXT_ITEM = re.compile(r"\n(Question|Passage): ")
-_STATEMENT = re.compile(r"\b(?:answer|option)(?: is\b:?|\**:)\**\s*([^\n]+)", re.IGNORECASE)
-_BOXED = re.compile(r"\\boxed\{([^{}]+)\}")
 # "A" begins many sentences, so a letter must stand alone, or be followed by a mark.
 _LETTER = re.compile(r"\W*(?:[Oo]ption )?([A-Z])(?:[*)\]]*\s*$|[*)\]]*[.:)](?:[\s*]|$))")
+_BARE_LETTER = re.compile(r"\W*[A-Z]\W*")
 _IT_IS = re.compile(r"\A\W*((this|it|the label) is( an?\b)?|label\W*:)\s*", re.IGNORECASE)
 _REASON = re.compile(r",? (?:because|since|as)\b|[.:] | [-–—(]")
-_NUMBER = re.compile(r"-?\d+(?:[.,]\d+)*")
-_THOUSANDS = re.compile(r"-?\d{1,3}(,\d{3})+(\.\d+)?")
 
 
 @dataclass(frozen=True)
@@ -33,6 +30,7 @@ class AnswerForm:
     is_universal: bool = True
     classes: tuple[str, ...] = ()
     is_number: bool = False
+    is_whole_number: bool = False
 
     @classmethod
     def of(cls, subject: Subject, problems: Sequence[Problem]) -> "AnswerForm":
@@ -55,29 +53,40 @@ class AnswerForm:
                 True,
                 classes,
             )
-        if all(_NUMBER.fullmatch(answer.strip()) for answer in answers):
-            return cls("Answer the last question. Reply with the number only.", 16, is_number=True)
+        if all(map(is_number, answers)):
+            instruction = "Answer the last question. Reply with the number only."
+            return cls(instruction, 16, is_number=True, is_whole_number=are_whole(answers))
         instruction = "Answer the last question. Reply with the answer only, as briefly as you can."
         if subject.layout.answer is None:
             instruction = f"Write the last text as {subject.layout.text[-1]}. Reply with that only."
         return cls(instruction, min(512, max(32, longest // 2)), is_universal=False)
 
-    def answer_in(self, reply: str, problem: Problem) -> str:
-        """Return the answer, or an empty text if the reply has none in the form that is wanted.
-
-        An answer that is announced, as in "The answer is B", goes before the reply's first line.
-        """
-        text = without_chatter(_NEXT_ITEM.split(reply)[0])
-        announced = _BOXED.findall(text) or _STATEMENT.findall(text)
-        first_line = text.partition("\n")[0]
-        line = without_chatter(announced[-1] if announced else first_line)
+    def answer_in(self, reply: str, problem: Problem, *, is_cut_off: bool = False) -> str:
+        """Return the answer, or an empty text if the reply has none in the form that is wanted."""
+        lines = ReplyLines.of(reply, is_cut_off=is_cut_off)
         if problem.options or self.classes:
-            return self._choice_in(line, problem) or self._choice_in(first_line, problem)
+            return self._chosen_in(lines, problem)
         if self.is_number:
-            return _number_in(line if announced else text, problem.answers)
+            return number_in(lines, problem.answers, whole=self.is_whole_number)
+        line = lines.announced or lines.first
         # A full stop, or quotation marks, do not make an answer wrong.
-        forms = (reply.strip(), first_line, line, without_chatter(line.removesuffix(".")))
+        forms = (reply.strip(), lines.first, line, without_chatter(line.removesuffix(".")))
         return next((form for form in forms if form in problem.answers), line)
+
+    def _chosen_in(self, lines: ReplyLines, problem: Problem) -> str:
+        """Try the places in turn. One that names several, as a list of them does, says nothing."""
+        places = [[lines.announced], [after_colon(lines.last)]]
+        places += [[line] for line in (lines.first, lines.last) if _BARE_LETTER.fullmatch(line)]
+        # A reply that starts with one choice may be going through them all.
+        if lines.last or self._choice_in(lines.first, problem):
+            places.append(lines.text.splitlines())
+        places.append([after_colon(lines.first)])
+        places.append(BOLD.findall(lines.last))
+        for texts in places:
+            choices = {self._choice_in(text, problem) for text in texts} - {""}
+            if len(choices) == 1:
+                return choices.pop()
+        return ""
 
     def _choice_in(self, line: str, problem: Problem) -> str:
         names = ascii_uppercase[: len(problem.options)] if problem.options else self.classes
@@ -89,19 +98,6 @@ class AnswerForm:
             verdict = _REASON.split(_IT_IS.sub("", line))[0]
             named = [name for name in self.classes if _plain(name) == _plain(verdict)]
         return named[0] if len(named) == 1 and line else ""
-
-
-def _number_in(text: str, right_answers: Sequence[str]) -> str:
-    """Return the text's only number. A right one is spelt as the benchmark spells it."""
-    numbers = set(map(_without_thousands, _NUMBER.findall(text)))
-    if len(numbers) != 1:
-        return ""
-    (number,) = numbers
-    return next((each for each in right_answers if _without_thousands(each) == number), number)
-
-
-def _without_thousands(number: str) -> str:
-    return number.replace(",", "") if _THOUSANDS.fullmatch(number) else number
 
 
 def _plain(text: str) -> str:

@@ -22,6 +22,8 @@ MONOLINGUAL = "monolingual"
 CROSS_LINGUAL = "cross-lingual"
 TRANSLATE_TEST = "translate-test"
 PROMPTINGS = (MONOLINGUAL, CROSS_LINGUAL, TRANSLATE_TEST)
+# Above this share of unreadable replies, a score gets a warning.
+MANY_UNREADABLE = 0.05
 
 
 @dataclass(frozen=True)
@@ -119,16 +121,16 @@ class Exam:
             if reply.gap:
                 answers.gaps[reply.gap] += 1
                 continue
-            prediction = self._form.answer_in(reply.text, problem)
+            prediction = self._form.answer_in(reply.text, problem, is_cut_off=reply.is_cut_off)
             answers.unreadable += not prediction
             cut_off += reply.is_cut_off and not prediction
             line = self._line(row, problem, generator.name)
             answers.lines.append(line | {"prediction": prediction, "reply": reply.text})
         answers.gaps = +answers.gaps
-        self._check_answers(answers, cut_off)
+        self._check_answers(answers, cut_off, request.max_tokens)
         return answers
 
-    def _check_answers(self, answers: Answers, cut_off: int) -> None:
+    def _check_answers(self, answers: Answers, cut_off: int, max_tokens: int) -> None:
         name = self.subject.name
         if not answers.lines:
             reasons = listing(f"{count(n, 'item')} {gap}" for gap, n in answers.gaps.items())
@@ -148,7 +150,13 @@ class Exam:
         if cut_off:
             warn(
                 f"{name}: on {count(cut_off, 'item')}, the reply was cut off with no answer in "
-                "it. A model that thinks aloud needs a higher --max-tokens."
+                f"it. A model that thinks aloud needs a higher --max-tokens than {max_tokens}."
+            )
+        if answers.unreadable - cut_off > len(answers.lines) * MANY_UNREADABLE:
+            warn(
+                f"{name}: no answer was found in {answers.unreadable:,} of the "
+                f"{len(answers.lines):,} replies. They count as wrong, so the score may be too "
+                "low. Read them in the run's file, and try more --shots or another --instruction."
             )
         if wordy := sum(map(self._is_wordy, answers.lines)):
             warn(
@@ -192,4 +200,6 @@ class Exam:
             "choices": list(problem.options),
             "answer": right_answers[0] if len(right_answers) == 1 else list(right_answers),
         }
+        if asked is not problem:
+            line["translation"] = asked.shown().removesuffix("\nAnswer:")
         return {key: value for key, value in line.items() if value or key == "row"}

@@ -6,7 +6,7 @@ from dataclasses import replace
 from qa_audit.inference.generation.base import Generator, Request
 from qa_audit.model.errors import InputError
 from qa_audit.probes.alignment import matching_rows
-from qa_audit.probes.chatter import reworded_text
+from qa_audit.probes.chatter import reworded_texts
 from qa_audit.probes.prompting.answer_form import AnswerForm
 from qa_audit.probes.prompting.problems import Problem, problems_of
 from qa_audit.probes.subjects import Subject
@@ -54,11 +54,8 @@ def translations_by_model(
     texts = list(dict.fromkeys(text for each in texts_by_row.values() for text in each))
     request = Request(min(_MOST_TOKENS, 32 + max(map(len, texts), default=0)))
     replies = generator.replies([_PROMPT.format(text=text) for text in texts], request)
-    english = {
-        text: translation
-        for text, reply in zip(texts, replies, strict=True)
-        if not reply.is_cut_off and (translation := reworded_text(reply.text, text))
-    }
+    translations = reworded_texts(["" if r.is_cut_off else r.text for r in replies], texts)
+    english = {text: each for text, each in zip(texts, translations, strict=True) if each}
     return {
         row: replace(
             each,

@@ -10,6 +10,7 @@ from qa_audit.model.measurements import RunMeasurement, ScoreTable
 from qa_audit.model.notices import note, warn
 from qa_audit.model.outcomes.probes import DeviationResult
 from qa_audit.model.python_messages import python_api
+from qa_audit.probes.prompting.answering import MANY_UNREADABLE
 from qa_audit.readers.score_cells import read_score_cells
 from qa_audit.stats.probes.deviation import deviations
 from qa_audit.workspace.measurements import table_path, write_table
@@ -51,8 +52,10 @@ def model_deviation(
         assert space is not None
         runs = current_measurements(space, RunMeasurement)
         cells = cells_of(runs)
-        if doubtful := [f"{r.label} on {r.name}" for r in runs if r.unreadable > r.items / 10]:
-            warn(f"Over a tenth of these replies were unreadable: {listing(doubtful)}.")
+        doubtful = [run for run in runs if run.unreadable > run.items * MANY_UNREADABLE]
+        if doubtful:
+            names = listing(f"{run.label} on {run.name}" for run in doubtful)
+            warn(f"Over {MANY_UNREADABLE:.0%} of these replies were unreadable: {names}.")
     result = deviations(cells)
     if not result.by_task:
         raise InputError(

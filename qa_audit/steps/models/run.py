@@ -155,6 +155,7 @@ def _run(
         score=score,
         unreadable=answers.unreadable,
         gaps=dict(answers.gaps),
+        instruction=settings.instruction,
     )
     with workspace.locked():
         write_measurement(workspace, measured)

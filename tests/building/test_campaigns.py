@@ -52,7 +52,7 @@ def test_spans_with_an_overlap_are_scored_settled_and_built(studio):
         1,
     )
     assert next_command() == "qa-audit review wiki"
-    review = cli("review", "--adjudicator", "c@example.org", "--json").json
+    review = cli("review", "--adjudicator", "c@building.example.org", "--json").json
     project = review["benchmarks"][0]["project_id"]
     settled = work_through(follow(review["link"]), project, lambda data: DECLINE)
     assert ["Reykjavík · ORG" in task["data"]["html"] for task in settled] == [True, True]
@@ -87,7 +87,7 @@ def test_our_server_refuses_spans_that_would_not_count(studio):
 
 def test_on_another_server_such_spans_are_set_aside_and_asked_for_again(unguarded):
     sample_texts("spans", paragraphs(1))
-    account = unguarded.person("a@example.org")
+    account = unguarded.person("a@building.example.org")
     _, projects = push(*PEOPLE[:2])
     task = account.next_task(projects["a", "spans"])
     for result in list(faulty_spans(task["data"]["text"]).values())[:2]:
@@ -161,7 +161,7 @@ def test_a_changed_question_a_leaver_and_a_lost_project_lose_no_work(studio):
     assert "When?" in task["data"]["html"]
     assert "second person" in cli("push", "--remove", "b").err
     assert studio.tasks(projects["b", "answers"]) == []
-    links, projects = push("--annotator", "c@example.org")
+    links, projects = push("--annotator", "c@building.example.org")
     studio.call("DELETE", f"/api/projects/{projects['c', 'answers']}/")
     cli("pull")
     assert next_command() == "qa-audit push"

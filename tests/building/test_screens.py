@@ -105,7 +105,7 @@ def test_an_adjudicator_starts_from_the_agreed_spans(studio, phone):
     item = next(iter(draft().texts))
     for rater, tag in (("a", "ORG"), ("b", "LOC")):
         log("spans.jsonl", item, rater, spans=(span(text, "Anna", "PER"), span(text, "Nokia", tag)))
-    begin(phone, cli("review", "--adjudicator", "c@example.org", "--json").json["link"])
+    begin(phone, cli("review", "--adjudicator", "c@building.example.org", "--json").json["link"])
     expect(phone.locator(".marking-text mark")).to_have_text(["Anna"])
     choose_words(phone, "Nokia")
     button(phone, "ORG").tap()

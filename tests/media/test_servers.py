@@ -29,7 +29,7 @@ def sample_mathematics():
 @pytest.mark.browser
 def test_a_picture_item_is_labelled_on_a_phone(studio, phone):
     cli("sample", parquet_of([picture(2, "TIFF", (1200, 300))]), "--all")
-    start_labelling(phone, "a@example.org")
+    start_labelling(phone, "a@media.example.org")
     expect(phone.locator(".qa-media img")).to_have_js_property("naturalWidth", 1200)
     assert fits_sideways(phone)
     answer(phone, "Item 1 of 1", "F")
@@ -40,7 +40,7 @@ def test_a_picture_item_is_labelled_on_a_phone(studio, phone):
 @pytest.mark.browser
 def test_a_sound_item_is_played_and_labelled(studio, phone):
     cli("sample", files_beside([sound(1)], "wav"), "--all")
-    start_labelling(phone, "a@example.org")
+    start_labelling(phone, "a@media.example.org")
     on_item(phone, "Item 1 of 1")
     player = phone.locator(".qa-media audio")
     expect(player).to_be_visible()
@@ -54,7 +54,7 @@ def test_a_sound_item_is_played_and_labelled(studio, phone):
 @pytest.mark.browser
 def test_a_formula_is_typeset_with_its_source_a_click_away(studio, page):
     sample_mathematics()
-    start_labelling(page, "a@example.org")
+    start_labelling(page, "a@media.example.org")
     numerator, denominator = (each.bounding_box() for each in _fraction(page).all())
     assert numerator["y"] < denominator["y"]
     expect(page.get_by_text(FORMULA[0]["question"])).to_be_hidden()
@@ -71,7 +71,7 @@ def _fraction(page):
 
 def test_a_file_is_served_only_to_the_annotator_whose_item_it_is(studio):
     cli("sample", parquet_of([picture(0), picture(1)]), "--all")
-    people = ["--annotator", "a@example.org", "--annotator", "b@example.org"]
+    people = ["--annotator", "a@media.example.org", "--annotator", "b@media.example.org"]
     pushed = cli("push", *people, "--raters-per-item", 1, "--json").json
     addresses = {}
     for project in pushed["projects"]:
@@ -96,10 +96,10 @@ def test_another_server_shows_what_is_embedded(unguarded, page):
     cli("sample", parquet_of([picture(2)]), "--all")
     cli("sample", files_beside([sound(1)], "wav", "tones"), "--all")
     sample_mathematics()
-    unguarded.person("a@example.org")
-    pushed = cli("push", "--annotator", "a@example.org", "--json").json
+    unguarded.person("a@media.example.org")
+    pushed = cli("push", "--annotator", "a@media.example.org", "--json").json
     urls = {project["benchmark"]: project["url"] for project in pushed["projects"]}
-    sign_in(page, unguarded.url, "a@example.org")
+    sign_in(page, unguarded.url, "a@media.example.org")
     page.goto(urls["discs"])
     # Two pixels are the border.
     expect(page.locator(".qa-item .qa-media img")).to_have_js_property("offsetHeight", 202)
@@ -111,6 +111,6 @@ def test_another_server_shows_what_is_embedded(unguarded, page):
 
 def test_another_server_refuses_an_item_past_the_limit(unguarded):
     cli("sample", parquet_of([noise(900)]), "--all")
-    run = cli("push", "--annotator", "a@example.org", code=2)
+    run = cli("push", "--annotator", "a@media.example.org", code=2)
     run.refused("2.4 MB", "limit is 2 MB", "server start")
     assert unguarded.projects_after(0) == []

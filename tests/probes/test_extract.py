@@ -75,7 +75,7 @@ def test_a_draft_that_people_are_checking_is_not_replaced(drafted, endpoint):
 @pytest.mark.browser
 @pytest.mark.server
 def test_values_are_checked_on_a_phone(drafted, studio, phone):
-    start_labelling(phone, "a@example.org")
+    start_labelling(phone, "a@facts.example.org")
     for number in range(1, 5):
         on_item(phone, f"Item {number} of 4")
         expect(phone.get_by_text("From the paper")).to_be_visible()

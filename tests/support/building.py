@@ -10,7 +10,7 @@ from qa_audit.workspace.paths import Workspace
 from qa_audit.workspace.ratings_log import append_log
 from support import cli, write_jsonl
 
-PEOPLE = ["--annotator", "a@example.org", "--annotator", "b@example.org"]
+PEOPLE = ["--annotator", "a@building.example.org", "--annotator", "b@building.example.org"]
 DECLINE = [
     {
         "from_name": "decline",

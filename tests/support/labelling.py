@@ -20,7 +20,9 @@ def post_form(http, url, **form):
 
 def sign_up(invite_url, email):
     http = client(invite_url.partition("/user/")[0])
-    assert post_form(http, invite_url, email=email, password=PASSWORD).is_redirect
+    reply = post_form(http, invite_url, email=email, password=PASSWORD)
+    # Tests share a server in any order, and an account whose link was opened cannot sign up.
+    assert reply.is_redirect, f"If another test opens the link of {email}, give it its own address."
     return Account(http)
 
 

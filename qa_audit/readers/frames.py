@@ -19,7 +19,9 @@ from qa_audit.model.errors import InputError, listing
 from qa_audit.model.python_messages import reworded
 from qa_audit.readers.benchmarks.parquet import BATCH_ROWS
 from qa_audit.readers.benchmarks.source import as_json
+from qa_audit.readers.ratings.column_names import ITEM_NAMES
 from qa_audit.readers.runs.column_names import is_id
+from qa_audit.readers.tables.columns import plain_name
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -57,6 +59,10 @@ def is_frame(value: object) -> bool:
                 f"This is a {kind}, but one whole table is needed.",
                 fix='Give one split that is not streamed, such as dataset["test"].',
             )
+    if _is_a(value, "pandas", "Series"):
+        raise InputError(
+            "This is a Series, but a table is needed.", fix="Convert it with `to_frame()`."
+        )
     return _is_a(value, "pandas", "DataFrame") or _is_a(value, "datasets", "Dataset")
 
 
@@ -68,7 +74,23 @@ def as_dataframe(frame: Any) -> "pd.DataFrame":
     for column, feature in frame.features.items():
         if names := getattr(feature, "names", None):
             table[column] = table[column].map(dict(enumerate(names)))
-    return table
+    if "index" in table.columns:
+        return table
+    # `Dataset.from_pandas` keeps an index without a name in this column.
+    return table.rename(columns={"__index_level_0__": "index"})
+
+
+def with_index_as_id(frame: "pd.DataFrame") -> "pd.DataFrame":
+    """Give ratings without an id their index as one, unless it only counts the rows."""
+    if any(plain_name(str(column)) in ITEM_NAMES for column in frame.columns):
+        return frame
+    named = _with_own_index(frame)
+    if named.index.name == "index":
+        named = named.reset_index()
+    if "index" in named.columns and named["index"].is_unique:
+        is_positions = named["index"].tolist() == list(range(len(named)))
+        return frame if is_positions else named.rename(columns={"index": "id"})
+    return frame
 
 
 @contextmanager

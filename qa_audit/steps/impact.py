@@ -25,7 +25,14 @@ from qa_audit.rankings.verdicts import (
     verdicts_from_ratings,
     verdicts_from_results,
 )
-from qa_audit.readers.frames import Frame, Tables, as_dataframe, frames_as_files, is_frame
+from qa_audit.readers.frames import (
+    Frame,
+    Tables,
+    as_dataframe,
+    frames_as_files,
+    is_frame,
+    with_index_as_id,
+)
 from qa_audit.readers.ratings.flags import COLUMN_AND_FILE_FLAGS, RatingsFlags, read_options
 from qa_audit.readers.ratings.read import read_ratings
 from qa_audit.readers.runs.read import read_runs
@@ -221,9 +228,10 @@ def _audits_in_file(
     options = read_options(flags, labels, (scale, DEFAULT_SCALE), needs_order=True)
     advice = "read it with `qa-audit import FILE`, and then leave out --ratings."
     with without_flags(COLUMN_AND_FILE_FLAGS, advice):
-        benchmarks = read_ratings(
-            as_dataframe(source) if is_frame(source) else [Path(str(source))], options
-        )
+        if is_frame(source):
+            benchmarks = read_ratings(with_index_as_id(as_dataframe(source)), options)
+        else:
+            benchmarks = read_ratings([Path(str(source))], options)
     return [
         verdicts_from_ratings(ratings)
         for ratings in benchmarks

@@ -4,13 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-import pandas as pd
-
 from qa_audit.building.importing import ImportedSpans, import_spans
 from qa_audit.building.span_flags import span_files, span_options
 from qa_audit.campaign.offline.log_entries import ImportedBenchmark, PlannedImport, plan_import
-from qa_audit.campaign.offline.match_sample import find_rated_sample
+from qa_audit.campaign.offline.match_sample import find_rated_sample, has_only_positions
 from qa_audit.campaign.offline.returned import ImportedAnswers, ReturnedAnswers, returned_rows
+from qa_audit.campaign.offline.shared_columns import refuse_ambiguous_numbers
 from qa_audit.model.arguments import as_tuple, check_choice, check_title, refuse_flags
 from qa_audit.model.building import BUILDING_TASKS
 from qa_audit.model.errors import InputError, count, listing
@@ -41,7 +40,7 @@ from qa_audit.workspace.ratings_log import (
     record_fruitless_import,
 )
 from qa_audit.workspace.roster import Roster
-from qa_audit.workspace.samples import has_sample, read_gold, read_practice, read_sample
+from qa_audit.workspace.samples import read_gold, read_practice, read_sample
 from qa_audit.workspace.selection import not_audited_error
 
 
@@ -202,7 +201,7 @@ def import_ratings(
                 raise not_audited_error(config, table.benchmark, "An import of verdicts")
             config.check_new_name(table.benchmark, *(other.benchmark for other in tables))
             if frame is not None:
-                _check_names_its_items(space, frame, table)
+                _check_names_its_items(space, table)
         additions = _plan_additions(space, tables, roster, scale)
         answers = ReturnedAnswers(space, config, roster, returned)
 
@@ -227,10 +226,11 @@ def import_ratings(
     return ImportResult(tuple(addition.summary for addition in additions), other_answers)
 
 
-def _check_names_its_items(workspace: Workspace, frame: pd.DataFrame, ratings: Ratings) -> None:
-    """Refuse to attach a table of nothing but labels to a sample. Tables are often reordered."""
-    has_only_raters = len(ratings.raters) == frame.shape[1] and not any(frame.index.names)
-    if has_only_raters and has_sample(workspace, ratings.benchmark):
+def _check_names_its_items(workspace: Workspace, ratings: Ratings) -> None:
+    """Refuse to attach a table in memory to a sample by position. Such tables are often sorted."""
+    sample = read_sample(workspace, ratings.benchmark)
+    if sample and has_only_positions(ratings, sample):
+        refuse_ambiguous_numbers(ratings.benchmark, ratings.item_rows(), sample)
         raise InputError(
             "No column says which of the sample's items each row is about.",
             place=ratings.benchmark,

@@ -166,19 +166,64 @@ def test_results_show_themselves(frame):
 def test_a_shuffled_frames_index_is_never_taken_for_positions(frame, resets_index):
     shuffled = frame.drop(columns="id").sample(frac=1, random_state=0)
     qa_audit.sample(shuffled, name="quiz", n=60)
-    labels = np.where(shuffled.index < 20, "IC", "OK")
-    ratings = pd.DataFrame({"rater_1": labels, "rater_2": labels}, index=shuffled.index)
+    ratings = rated(shuffled)
     scores = pd.DataFrame({"good": frame.index >= 20, "bad": frame.index < 20}).iloc[::-1]
     if resets_index:
         scores = scores.reset_index()
     with pytest.raises(qa_audit.InputError, match="No column says which"):
         qa_audit.import_ratings(ratings, name="quiz")
     qa_audit.import_ratings(ratings.sort_index().reset_index(), name="quiz")
-    questions = {
-        i["item_id"]: i["fields"]["question"] for i in read_jsonl("samples/quiz/items.jsonl")
-    }
-    log = read_jsonl("projects/quiz/ratings.jsonl")
-    incorrect = {questions[entry["item"]] for entry in log if entry["label"] == "IC"}
-    assert incorrect == set(frame["question"][:20])
+    assert incorrect_questions() == set(frame["question"][:20])
     impact = qa_audit.impact(scores, resamples=100)
+    assert {model.model: model.valid.value for model in impact.models} == {"good": 1, "bad": 0}
+
+
+def incorrect_questions():
+    items = read_jsonl("samples/quiz/items.jsonl")
+    questions = {item["item_id"]: item["fields"]["question"] for item in items}
+    log = read_jsonl("projects/quiz/ratings.jsonl")
+    return {questions[entry["item"]] for entry in log if entry["label"] == "IC"}
+
+
+def rated(table):
+    """The first 20 items of the table before it was shuffled are IC."""
+    labels = np.where(table.index < 20, "IC", "OK")
+    return pd.DataFrame({"rater_1": labels, "rater_2": labels}, index=table.index)
+
+
+@pytest.mark.parametrize(
+    "arrange",
+    [
+        lambda table: datasets.Dataset.from_pandas(rated(table)).shuffle(seed=1),
+        lambda table: table[["question", "choices"]].join(rated(table)),
+        lambda table: (
+            table[["question"]].assign(choices=table.choices.map(list)).join(rated(table))
+        ),
+    ],
+    ids=["dataset", "arrays", "lists"],
+)
+def test_ratings_reach_their_items_however_the_table_was_made(frame, arrange):
+    shuffled = frame.drop(columns="id").sample(frac=1, random_state=0)
+    qa_audit.sample(shuffled, name="quiz", n=60)
+    qa_audit.import_ratings(arrange(shuffled), name="quiz")
+    assert incorrect_questions() == set(frame["question"][:20])
+
+
+def test_ratings_with_other_columns_but_no_id_are_not_matched_by_position(frame):
+    qa_audit.sample(frame, name="quiz", n=60)
+    with pytest.raises(qa_audit.InputError, match="No column says which"):
+        qa_audit.import_ratings(rated(frame).assign(seconds=1.5), name="quiz")
+
+
+def test_a_series_is_refused_by_name(frame):
+    with pytest.raises(qa_audit.InputError, match="This is a Series"):
+        qa_audit.impact({"model": frame.answer}, ratings=rated(frame))
+
+
+def test_impact_knows_shuffled_ratings_by_their_index(frame):
+    ratings = rated(frame.sample(frac=1, random_state=0))
+    scores = pd.DataFrame({"good": frame.index >= 20, "bad": frame.index < 20})
+    with pytest.raises(qa_audit.InputError, match="The join is doubtful"):
+        qa_audit.impact(scores, ratings=ratings, resamples=100)
+    impact = qa_audit.impact(scores.reset_index(), ratings=ratings, resamples=100)
     assert {model.model: model.valid.value for model in impact.models} == {"good": 1, "bad": 0}

@@ -4,17 +4,20 @@ from collections import Counter
 from collections.abc import Sequence
 
 from qa_audit.campaign.offline.cell_text import ITEM_COLUMN, item_mark
+from qa_audit.campaign.offline.shared_columns import (
+    Rows,
+    comparable,
+    refuse_ambiguous_numbers,
+    shared_columns,
+)
 from qa_audit.model.errors import InputError, count, listing, shorten
 from qa_audit.model.fields import as_text
 from qa_audit.model.items import Sample
 from qa_audit.model.notices import note, warn
 from qa_audit.model.ratings import KEY_JOINT, Ratings
 from qa_audit.model.text.matching import normalise_cell
-from qa_audit.readers.ratings.item_keys import is_row_numbering
 from qa_audit.readers.tables.columns import plain_name
 
-# For the key of each item in a file, its cells by the names of their columns.
-Rows = dict[str, dict[str, str]]
 # Excel cuts a sheet's name to this length.
 _SHEET_NAME_LENGTH = 31
 
@@ -95,10 +98,11 @@ def _best_match(ratings: Ratings, keys: list[str], sample: Sample) -> dict[str, 
         _check_rows_are_intact(name, by_key, rows, sample)
         return by_key
     if by_content:
-        note(f"{name}: The items were matched to the sample by their content.")
+        columns = listing(shared_columns(rows, sample), 3)
+        note(f"{name}: The items were matched to the sample by their content, in {columns}.")
         return by_content
-    fits_by_position = not ratings.item_columns and len(rows) == len(sample.items)
-    if fits_by_position and not (_shared_columns(rows, sample) or _has_text_column(rows)):
+    refuse_ambiguous_numbers(name, rows, sample)
+    if len(rows) == len(sample.items) and has_only_positions(ratings, sample):
         warn(
             f"{name}: The items were matched to the sample by position, because the file has no "
             "id or text. The result is wrong unless the rows are in the order of the draw, as in "
@@ -106,6 +110,12 @@ def _best_match(ratings: Ratings, keys: list[str], sample: Sample) -> dict[str, 
         )
         return {key: item.item_id for key, item in zip(rows, sample.items, strict=True)}
     return by_key
+
+
+def has_only_positions(ratings: Ratings, sample: Sample) -> bool:
+    """Return whether nothing but its position could say which item a row is about."""
+    rows = ratings.item_rows()
+    return not (ratings.item_columns or shared_columns(rows, sample) or _has_text_column(rows))
 
 
 def _match_by_key(ratings: Ratings, keys: Sequence[str], sample: Sample) -> dict[str, str]:
@@ -151,52 +161,6 @@ def _check_row_has_one_meaning(sample: Sample) -> None:
         )
 
 
-def _shared_columns(rows: Rows, sample: Sample) -> dict[str, list[str]]:
-    """Return the file's columns that tell the sample's items apart, each with the items' values.
-
-    A column stands for a field if it has the field's name, or if it holds the field's values.
-    """
-    fields = _distinctive_fields(sample)
-    source_rows = [str(item.row) for item in sample.items]
-    shared_columns = {}
-    for column in next(iter(rows.values()), {}):
-        values = fields.get(plain_name(column))
-        if values is None:
-            cells = [normalise_cell(row[column]) for row in rows.values()]
-            values = _field_with_values(cells, fields, source_rows)
-        if values is not None:
-            shared_columns[column] = values
-    return shared_columns
-
-
-def _distinctive_fields(sample: Sample) -> dict[str, list[str]]:
-    """Return the items' values for the item id, and for each field in which most items differ."""
-    fields = {}
-    for name in dict.fromkeys(name for item in sample.items for name in item.fields):
-        values = [normalise_cell(as_text(item.fields.get(name))) for item in sample.items]
-        fields[plain_name(name)] = values
-    fields = {name: values for name, values in fields.items() if len(set(values)) > len(values) / 2}
-    return fields | {"item_id": [item.item_id for item in sample.items]}
-
-
-def _field_with_values(
-    cells: list[str], fields: dict[str, list[str]], source_rows: list[str]
-) -> list[str] | None:
-    """Return the values of the field that a column's cells were taken from, if there is one."""
-    distinct_cells = set(cells)
-    if len(distinct_cells) <= max(2, 0.9 * len(cells)):
-        return None
-    if all(cell.isdigit() for cell in cells):
-        # Small numbers occur in any field by chance, so they can only be the source rows.
-        if len(cells) > 9 and not is_row_numbering(cells) and distinct_cells <= set(source_rows):
-            return source_rows
-        return None
-    for values in fields.values():
-        if len(distinct_cells - set(values)) <= len(cells) / 5:
-            return values
-    return None
-
-
 def _has_text_column(rows: Rows) -> bool:
     """Return whether a column has different words in every row. Position must not overrule it."""
     if len(rows) <= 6:
@@ -210,7 +174,7 @@ def _has_text_column(rows: Rows) -> bool:
 
 def _match_by_content(rows: Rows, sample: Sample, *, only_words: bool) -> dict[str, str]:
     """Match each row to the item that agrees in most columns, since a spreadsheet changes some."""
-    columns = _shared_columns(rows, sample)
+    columns = shared_columns(rows, sample)
     if only_words:
         columns = {
             name: values for name, values in columns.items() if not any(map(str.isdigit, values))
@@ -226,7 +190,7 @@ def _match_by_content(rows: Rows, sample: Sample, *, only_words: bool) -> dict[s
         votes: Counter[int] = Counter()
         for column in columns:
             if row[column].strip():
-                votes.update(positions_by_cell.get((column, normalise_cell(row[column])), ()))
+                votes.update(positions_by_cell.get((column, comparable(row[column])), ()))
         if not votes:
             continue
         most_votes = max(votes.values())
@@ -236,7 +200,7 @@ def _match_by_content(rows: Rows, sample: Sample, *, only_words: bool) -> dict[s
             key=lambda position: (position in matched_positions, position),
         )
         # If only half of the columns agree, the longest must: two items may share an answer.
-        longest_agrees = columns[longest_column][best] == normalise_cell(row[longest_column])
+        longest_agrees = columns[longest_column][best] == comparable(row[longest_column])
         if most_votes > len(columns) / 2 or (most_votes == len(columns) / 2 and longest_agrees):
             matched_positions.add(best)
             item_ids[key] = sample.items[best].item_id
@@ -246,13 +210,13 @@ def _match_by_content(rows: Rows, sample: Sample, *, only_words: bool) -> dict[s
 def _check_rows_are_intact(name: str, item_ids: dict[str, str], rows: Rows, sample: Sample) -> None:
     """Refuse a row with one item's id and another's text, as after sorting only some columns."""
     positions = {item.item_id: position for position, item in enumerate(sample.items)}
-    columns = _shared_columns(rows, sample)
+    columns = shared_columns(rows, sample)
     known_values = {column: set(values) for column, values in columns.items()}
     for key, item_id in item_ids.items():
         row = rows[key]
         moved_columns = []
         for column, values in columns.items():
-            cell = normalise_cell(row[column])
+            cell = comparable(row[column])
             if cell != values[positions[item_id]] and cell in known_values[column]:
                 moved_columns.append(column)
         if item_mark(row.get(ITEM_COLUMN, "")) not in (None, item_id):

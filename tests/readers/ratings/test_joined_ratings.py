@@ -118,6 +118,20 @@ def test_a_doubtful_join_is_refused():
     assert cli("score", *files, code=2).refused("quiz_c.csv, row 3")
 
 
+@pytest.mark.parametrize(("column", "incorrect_id"), [("id", 0), ("source_row", 19)])
+def test_numbers_that_fit_both_an_id_and_the_rows_are_refused(column, incorrect_id):
+    items = [[number, f"What is {number} + 1?"] for number in reversed(range(20))]
+    cli("sample", write_csv("quiz.csv", [["id", "question"], *items]), "--all")
+    rows = [[number, "OK" if number else "IC"] for number in reversed(range(20))]
+    unclear = write_csv("ratings.csv", [["item", "rater_1"], *rows])
+    refusal = cli("import", unclear, "--name", "quiz", code=2)
+    assert refusal.refused("the items' id or the rows", "one of id, source_row")
+    cli("import", write_csv("ratings.csv", [[column, "rater_1"], *rows]), "--name", "quiz")
+    fields = {item["item_id"]: item["fields"] for item in read_jsonl("samples/quiz/items.jsonl")}
+    log = read_jsonl("projects/quiz/ratings.jsonl")
+    assert [int(fields[e["item"]]["id"]) for e in log if e["label"] == "IC"] == [incorrect_id]
+
+
 def stars(label):
     return {"rating": ["IC", "F", "OK"].index(label) + 1}
 

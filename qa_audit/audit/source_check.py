@@ -11,10 +11,12 @@ from qa_audit.audit.source_copy import has_sampled_rows, is_sampled_content
 from qa_audit.audit.sources import files_have_changed, is_dataset, open_source, source_files
 from qa_audit.model.errors import InputError, listing
 from qa_audit.model.items import Sample
-from qa_audit.model.notices import note, progress, silenced
+from qa_audit.model.notices import note, progress, silenced, warn
 from qa_audit.workspace.config import Config, Recipe
 from qa_audit.workspace.paths import Workspace
 from qa_audit.workspace.samples import read_sample
+
+_WHICH_ITEMS = ("source", "config", "split", "sheet", "where", "language_column", "original")
 
 
 class CheckedSource(NamedTuple):
@@ -24,8 +26,32 @@ class CheckedSource(NamedTuple):
     change: str | None
 
 
-def check_sources(workspace: Workspace, config: Config) -> Iterator[CheckedSource]:
-    """Check the source of every sample, and every original that is a file of its own."""
+def check_sources(workspace: Workspace, config: Config) -> list[CheckedSource]:
+    """Check the source of every sample, and every original that is a file of its own.
+
+    A changed source is left out if another benchmark was sampled from its present version.
+    """
+    checked = list(_check_each(workspace, config))
+    if not checked:
+        warn("No benchmark has a sample, so no source was checked.")
+    changed_names = {each.benchmark for each in checked if each.change}
+    current_names = {each.benchmark for each in checked} - changed_names
+    for name in sorted(changed_names):
+        if newer := [other for other in sorted(current_names) if _succeeds(config, other, name)]:
+            note(f"{name} is about another version of the source. {newer[0]} has the present one.")
+            checked = [each for each in checked if each.benchmark != name]
+    return checked
+
+
+def _succeeds(config: Config, newer: str, older: str) -> bool:
+    """Return whether a benchmark is a full audit of the same items of the same source."""
+    new, old = config.benchmarks[newer], config.benchmarks[older]
+    same_items = all(getattr(new.recipe, key) == getattr(old.recipe, key) for key in _WHICH_ITEMS)
+    same_language = not old.recipe.language_column or new.language == old.language
+    return same_items and same_language and newer in config.main_benchmarks
+
+
+def _check_each(workspace: Workspace, config: Config) -> Iterator[CheckedSource]:
     for name, settings in config.benchmarks.items():
         recipe = settings.recipe
         sample = read_sample(workspace, name)

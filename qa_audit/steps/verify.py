@@ -85,7 +85,7 @@ def verify(*, sources: bool = False, workspace: str | Path | None = None) -> Ver
     config = read_config(space)
     if not sources:
         return _verify_analysis(space, config)
-    checked = list(check_sources(space, config))
+    checked = check_sources(space, config)
     is_rated = any(log_path(space, name).exists() for name in config.benchmarks)
     needs_results = not checked or (is_rated and not any(each.change for each in checked))
     if needs_results or results_path(space).exists() or Contents(space).missing_files:

@@ -94,6 +94,16 @@ def test_verify_sources_notices_any_change_even_before_there_are_results():
     assert "no such file" in cli("verify", "--sources", code=1).out
 
 
+def test_a_changed_source_passes_once_its_new_version_is_audited_in_full():
+    cli("sample", quiz(30), "--all")
+    quiz(31)
+    cli("sample", "quiz.csv", "--all", "--name", "part", "--where", "id!=q1")
+    cli("sample", "quiz.csv", "--n", 5, "--name", "trial", "--pilot")
+    assert "the source of quiz" in cli("verify", "--sources", code=1).out
+    cli("sample", "quiz.csv", "--all", "--name", "second")
+    assert "second has the present one" in cli("verify", "--sources").err
+
+
 def test_verify_sources_checks_the_original_too():
     cli("sample", quiz(30), "--original", quiz(30, "english.csv"))
     assert cli("verify", "--sources", "--json").json["sources"] == ["quiz.csv", "english.csv"]

@@ -54,9 +54,9 @@ def describe_rule(scale: Scale) -> str:
     return (
         f"“{TRUST}” means that at least {_TRUSTED_BEST:.0%} of the items are {best} and at most "
         f"{_TRUSTED_WORST:.0%} are {worst}. “{DISTRUST}” means that under {_DISTRUSTED_BEST:.0%} "
-        f"are {best} or over {_DISTRUSTED_WORST:.0%} are {worst}. Both must hold for the whole 95% "
-        f"interval. “{CARE}” lies between them, and “{UNSURE}” needs more rated items. These "
-        "limits are qa-audit's rule of thumb, and your purpose may call for others."
+        f"are {best} or over {_DISTRUSTED_WORST:.0%} are {worst}. A verdict must hold for the "
+        f"whole 95% interval. “{CARE}” lies between them, and “{UNSURE}” needs more rated items. "
+        "These limits are qa-audit's rule of thumb, and your purpose may call for others."
     )
 
 

@@ -13,6 +13,7 @@ from qa_audit.model.outcomes.impact import Average, ModelScores
 from qa_audit.rankings.align import JoinedAudit
 from qa_audit.rankings.encoded_scores import encoder_of
 from qa_audit.rankings.grade import grade_predictions
+from qa_audit.rankings.other_keys import warn_of_other_keys
 from qa_audit.rankings.questions import Questions, questions_in_results
 from qa_audit.rankings.rescore import rescored_counts
 from qa_audit.readers.runs.column_values import as_score
@@ -117,6 +118,7 @@ def _mark_results(
         questions = questions_in_results(run, keys)
         lacks_options = sample_layout and sample_layout.options and not questions.layout.options
         if not lacks_options:
+            warn_of_other_keys(questions, joined)
             metric, counts = grade_predictions(run, questions, metric, sample_layout)
             return _MarkedResults(run, metric, counts, joined.positions)
     if sample is None:

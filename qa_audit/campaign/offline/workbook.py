@@ -156,7 +156,9 @@ def _write_items(
         (_heading(words.say("Text to judge"), ITEM_COLUMN), _TEXT_WIDTH),
     ]
     if has_context:
-        columns.append((_heading(words.say("Context"), "Context"), _TEXT_WIDTH))
+        # A corrector has a box for the context too.
+        title = words.say("Context, only to read") if benchmark.filled else words.say("Context")
+        columns.append((_heading(title, "Context"), _TEXT_WIDTH))
     first_picture = len(columns)
     for number in range(1, max(map(len, pictures)) + 1):
         columns.append(
@@ -213,6 +215,11 @@ def _write_items(
         ]
         sheet.set_row(row, max([_row_height(cells), *heights]))
     _add_drop_downs(sheet, benchmark.answer_columns, first_answer, len(rows), choices)
+    if benchmark.filled:
+        # A correction that was typed into the wrong column would be lost.
+        refusal = words.say("This cell is only to read. Edit the coloured cells in this row.")
+        rule = {"validate": "custom", "value": "=FALSE", "error_message": refusal[:255]}
+        sheet.data_validation(1, 1, len(rows), first_answer - 1, rule)
     # A corrector scrolls through many columns, and needs the item beside them.
     sheet.freeze_panes(1, 2 if benchmark.filled else 0)
     # Sorting could part a picture from its item.

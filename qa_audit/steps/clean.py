@@ -12,6 +12,7 @@ from qa_audit.audit.source_copy import audited_from, choose_target, open_sampled
 from qa_audit.audit.sources import default_name
 from qa_audit.checks.run import screen_source
 from qa_audit.cleaning.change_list import Correction, change_list, corrections_of
+from qa_audit.cleaning.edited_copy import keep_edited_copy
 from qa_audit.cleaning.media_copy import (
     check_nothing_is_replaced,
     copy_files,
@@ -169,6 +170,8 @@ def clean(
     signature = signature_of([audit], Parameters(seed=config.seed))
     media_files = files_for_copy(source, reader, media_columns, changes.removed)
     check_nothing_is_replaced(media_files, target)
+    if output is None:
+        keep_edited_copy(space, name, target)
     write_copy(source, changes, target, audited_from(space, target))
     copy_sha256 = copy_hash(target)
     copy_files(media_files, target)
@@ -302,7 +305,7 @@ def _require_sample(audit: Audit, *, needs_ratings: bool) -> Sample:
 
 def _report_caveats(audit: Audit, sample: Sample, changes: RowChanges) -> None:
     manifest = sample.manifest
-    if unverified := sum(case.stage != Stage.VERIFIED for case in audit.cases):
+    if unverified := sum(case.stage != Stage.VERIFIED for case in audit.cases if case.proposal):
         warn(
             f"The copy lacks {count(unverified, 'correction')} that nobody has accepted yet. "
             "`qa-audit status` says what comes next."

@@ -2,12 +2,29 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 
 from qa_audit.audit.item_view import usable_view_spec
 from qa_audit.model.consensus import RatedItem
-from qa_audit.model.corrections import ACCEPTED, CANNOT_BE_SAVED, Case, Proposal, Stage, item_id_in
+from qa_audit.model.corrections import (
+    ACCEPTED,
+    CANNOT_BE_SAVED,
+    WITHDRAWN,
+    Case,
+    Proposal,
+    Stage,
+    item_id_in,
+)
 from qa_audit.model.items import Item, Sample
-from qa_audit.model.log import SERVER_ORIGIN, Entry, current_ratings, recency
+from qa_audit.model.log import (
+    KEPT,
+    RATED,
+    SERVER_ORIGIN,
+    Entry,
+    current_ratings,
+    histories,
+    recency,
+)
 from qa_audit.model.scale import Scale
 from qa_audit.views.blind import blind_view_spec
 from qa_audit.views.editing.form import Form
@@ -54,19 +71,27 @@ def cases_in_logs(
     answers_by_item: dict[str, list[Entry]] = {}
     for answer in answers:
         answers_by_item.setdefault(item_id_in(answer.item), []).append(answer)
+    versions = histories(corrections_log)
+    propose = partial(proposal_of, form, boxes_on_server=state.boxes if state else ())
     cases = []
     for item_id in answers_by_item.keys() & items.keys():
-        own_answers = answers_by_item[item_id]
-        proposals = {
-            answer: proposal_of(form, items[item_id], answer, state.boxes if state else ())
-            for answer in sorted(own_answers, key=_attempt)
-        }
+        item, own_answers = items[item_id], answers_by_item[item_id]
+        withdrawn = max((_attempt(a) for a in own_answers if a.label == WITHDRAWN), default=0)
+        own_answers = [a for a in own_answers if a.label != WITHDRAWN and _attempt(a) >= withdrawn]
+        if not own_answers:
+            cases.append(Case(item, withdrawn_attempt=withdrawn))
+            continue
         last_attempt = max(map(_attempt, own_answers))
-        latest = replace(proposals[_latest_answer(own_answers)], attempt=last_attempt)
-        accepted = [
-            each for each in proposals.values() if _was_accepted(each, verifications, last_attempt)
-        ]
-        case = Case(items[item_id], latest, _verification_of(latest, verifications))
+        latest = replace(propose(item, _latest_answer(own_answers)), attempt=last_attempt)
+        # What was accepted stays in force, even if its author has edited that answer since.
+        saved = [entry for answer in own_answers for entry in versions[answer.key]]
+        proposals = (
+            propose(item, entry)
+            for entry in sorted(saved, key=_attempt_and_time)
+            if entry.status in (RATED, KEPT)
+        )
+        accepted = [each for each in proposals if _was_accepted(each, verifications, last_attempt)]
+        case = Case(item, latest, _verification_of(latest, verifications))
         if case.stage == Stage.VERIFIED:
             accepted.append(latest)
         cases.append(replace(case, accepted=accepted[-1] if accepted else None))
@@ -100,7 +125,7 @@ def _latest_answer(answers: Sequence[Entry]) -> Entry:
     def channel(answer: Entry) -> list[str]:
         return answer.origin.split("/")[:2]
 
-    last_attempt = max(answers, key=lambda answer: (_attempt(answer), recency(answer)))
+    last_attempt = max(answers, key=_attempt_and_time)
     return max((each for each in answers if channel(each) == channel(last_attempt)), key=recency)
 
 
@@ -124,11 +149,17 @@ def _attempt(answer: Entry) -> int:
     return int(number) if number.isdecimal() else 0
 
 
+def _attempt_and_time(answer: Entry) -> tuple[object, ...]:
+    return _attempt(answer), recency(answer)
+
+
 def all_cases(
     cases: Sequence[Case], sample: Sample, rated_items: Iterable[RatedItem], scale: Scale
 ) -> list[Case]:
-    """Return `cases`, and a new one for each other item whose consensus is below the best label."""
-    begun = {case.item.item_id for case in cases}
-    flawed = {item.item for item in rated_items if item.consensus in scale.flawed} - begun
-    new_cases = [Case(item) for item in sample.items if item.item_id in flawed]
-    return sorted([*cases, *new_cases], key=lambda case: case.item.row)
+    """Return the cases with a proposal, and one for each other item whose consensus is a flaw."""
+    flawed = {item.item for item in rated_items if item.consensus in scale.flawed}
+    by_item = {item.item_id: Case(item) for item in sample.items if item.item_id in flawed}
+    by_item |= {
+        case.item.item_id: case for case in cases if case.proposal or case.item.item_id in flawed
+    }
+    return sorted(by_item.values(), key=lambda case: case.item.row)

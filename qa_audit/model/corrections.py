@@ -15,6 +15,8 @@ CORRECTED = "corrected"
 CANNOT_BE_SAVED = "cannot be saved"
 ACCEPTED = "accepted"
 REJECTED = "rejected"
+# A table may give this answer too. It voids the earlier attempts, and needs no verifier.
+WITHDRAWN = "withdrawn"
 
 
 class Stage(StrEnum):
@@ -74,6 +76,8 @@ class Case:
     verification: Entry | None = None
     # The last proposal that was accepted. It stays in force while a later one is not.
     accepted: Proposal | None = None
+    # The attempt that withdrew the ones before it, or 0.
+    withdrawn_attempt: int = 0
 
     @property
     def stage(self) -> Stage:
@@ -91,7 +95,8 @@ class Case:
 
     @property
     def next_attempt(self) -> str:
-        return attempt_key(self.item.item_id, self.proposal.attempt + 1 if self.proposal else 1)
+        last_attempt = self.proposal.attempt if self.proposal else self.withdrawn_attempt
+        return attempt_key(self.item.item_id, last_attempt + 1)
 
 
 def verified_corrections(cases: Iterable[Case]) -> dict[str, Proposal]:

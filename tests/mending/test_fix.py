@@ -182,6 +182,67 @@ def test_a_verified_change_stays_in_force_while_a_later_one_waits(audited):
     assert changes() == {"answer": "B", "question": "Why?"}
 
 
+def corrected_rows():
+    return [
+        (each["row"], each["after"]) for each in cli("clean", "quiz", "--json").json["corrected"]
+    ]
+
+
+def test_an_accepted_correction_outlasts_a_rejected_edit_of_it(audited):
+    sheet = sheets(*PEOPLE)["correction"]
+    cli("import", sheet.answer(0, "corrected", question="First?").save())
+    cli("import", sheets()["verification"].answer(0, "accepted").save())
+    cli("import", sheet.answer(0, "corrected", question="Second?").save())
+    cli("import", sheets()["verification"].answer(0, "rejected", "No.").save())
+    assert corrected_rows() == [(0, "First?")]
+
+
+def test_a_correction_or_a_removal_can_be_withdrawn(audited):
+    correct("quiz", (0, "question", "Wrong?"), (8, "question", "Wrong?"), (9, "(remove)", "Oops."))
+    assert correct("quiz", (8, "question", "What is 8 + 1?"), code=2).refused("(withdraw)")
+    assert correct("quiz", (7, "(withdraw)", ""), code=2).refused("no correction to withdraw")
+    for _ in range(2):
+        correct("quiz", *[(row, "(withdraw)", "") for row in (0, 8, 9)], verified_by="")
+    assert len(read_jsonl("projects/quiz/corrections.jsonl")) == 6
+    assert tally("quiz") == {"to_correct": 4}
+    run = cli("clean", "quiz", "--json")
+    assert ([each["row"] for each in run.json["removed"]], run.json["corrected"]) == ([0, 1, 2], [])
+    assert "lacks" not in run.err
+    correct("quiz", (8, "option_c", "12"))
+    cli("import", sheets(*PEOPLE)["correction"].answer(0, "corrected", question="Right?").save())
+    assert corrected_rows() == [(8, "12")]
+    cli("import", sheets()["verification"].answer(0, "accepted").save())
+    assert corrected_rows() == [(0, "Right?"), (8, "12")]
+
+
+def test_only_a_correctors_boxes_take_edits(audited):
+    sheet = sheets(*PEOPLE)["correction"]
+    cells = sheet.rows[3]
+    rules = cells["Decision"].parent.data_validations.dataValidation
+    (locked,) = [rule.sqref for rule in rules if rule.formula1 == "FALSE"]
+    assert cells["Text to judge"].coordinate in locked
+    assert cells["edit question"].coordinate not in locked
+
+
+def test_an_edited_copy_is_kept_when_it_is_written_again(audited):
+    copy = Path(cli("clean", "quiz", "--json").json["path"])
+    assert "edited" not in cli("clean", "quiz").err
+    edited = copy.read_bytes().replace(b"What is 9", b"How much is 9")
+    copy.write_bytes(edited)
+    assert "was edited" in cli("clean", "quiz").err
+    assert [path.read_bytes() for path in copy.parent.glob("edited-*")] == [edited]
+
+
+def test_impact_names_the_items_whose_keys_are_another_versions(audited):
+    header, *rows = (line.split(",") for line in Path("quiz.csv").read_text().splitlines())
+    results = [[*row, "A", "B"] for row in rows]
+    write_csv("results.csv", [[*header, "small", "large"], *results])
+    assert "another right answer" not in cli("impact", "results.csv").err
+    results[5][5] = "B"
+    write_csv("results.csv", [[*header, "small", "large"], *results])
+    assert "On 1 audited item, the results have another" in cli("impact", "results.csv").err
+
+
 def test_a_list_that_numpy_printed_keeps_its_notation():
     printed = "{'label': array(['A', 'B'], dtype=object), 'text': array(['B', 'x'], dtype=object)}"
     item = {"question": "Which?", "choices": printed, "answerKey": "A"}

@@ -11,6 +11,7 @@ from qa_audit.model.corrections import (
     ACCEPTED,
     CANNOT_BE_SAVED,
     CORRECTED,
+    WITHDRAWN,
     Case,
     Proposal,
     Stage,
@@ -37,6 +38,8 @@ from qa_audit.workspace.samples import add_unsampled, read_unsampled
 
 # In the column `field`, this says that the item cannot be saved.
 REMOVE = "(remove)"
+# This takes back all that was proposed for the item.
+WITHDRAW = "(withdraw)"
 # A cell that says "not yet" must not count as the name of a verifier.
 _NOBODY = MISSING_RATINGS | MISSING_FACTS | {"no", "false", "nobody", "tbd", "todo", "pending"}
 _MOST_FAULTS_SHOWN = 30
@@ -70,6 +73,9 @@ def store_table(
     for row, lines in lines_by_row.items():
         case = cases.get(items[row].item_id, Case(items[row]))
         try:
+            if lines[0].field == WITHDRAW:
+                corrections += _withdrawal(case, lines[0], now)
+                continue
             proposal = _proposal(mending, case, lines, now)
         except InputError as error:
             faults.append(error)
@@ -169,9 +175,10 @@ def _check_line(line: _Line, earlier: Sequence[_Line]) -> None:
             "`by` and `verified_by`.",
         )
     fields = [other.field for other in earlier]
-    if line.field in fields or (earlier and REMOVE in (line.field, *fields)):
+    if line.field in fields or (earlier and {REMOVE, WITHDRAW} & {line.field, *fields}):
         raise InputError(
-            "An earlier line changes the same field of this item, or one of them removes it.",
+            "An earlier line changes the same field of this item, or one of them removes it or "
+            "withdraws its correction.",
             place=line.place,
             fix="Keep one of the two.",
         )
@@ -189,6 +196,19 @@ def _items_at(workspace: Workspace, mending: Mending, rows: Sequence[int]) -> di
     return items
 
 
+def _withdrawal(case: Case, line: _Line, now: str) -> list[Entry]:
+    """Return the entry that withdraws a correction, or none if that is done already."""
+    if case.proposal is None and not case.withdrawn_attempt:
+        raise InputError(
+            "This item has no correction to withdraw.", place=line.place, fix="Check its row."
+        )
+    if case.proposal is None:
+        return []
+    reason = line.comment or line.value.strip()
+    origin = f"table/{line.by}"
+    return [Entry(case.next_attempt, line.by, WITHDRAWN, RATED, origin, now, comment=reason)]
+
+
 def _proposal(mending: Mending, case: Case, lines: Sequence[_Line], now: str) -> Proposal:
     removes = lines[0].field == REMOVE
     comments = [line.comment or (line.value.strip() if removes else "") for line in lines]
@@ -204,7 +224,13 @@ def _proposal(mending: Mending, case: Case, lines: Sequence[_Line], now: str) ->
     )
     proposal = proposal_of(mending.form.in_words(ENGLISH), case.item, answer, ())
     if proposal.fault:
-        raise InputError(f"This correction cannot be used. {proposal.fault}", place=lines[0].place)
+        raise InputError(
+            f"This correction cannot be used. {proposal.fault}",
+            place=lines[0].place,
+            fix=f"To take back its earlier correction, write {WITHDRAW} as the field."
+            if case.proposal
+            else "",
+        )
     return proposal
 
 

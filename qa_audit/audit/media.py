@@ -53,6 +53,7 @@ def with_media_files(
     *,
     is_in_use: bool,
     allow_broken: bool,
+    has_media_folder: bool,
 ) -> Sample:
     """Return a new draw with the files that its items name, once every one has been decoded.
 
@@ -62,6 +63,9 @@ def with_media_files(
     rows = [item.fields for item in sample.items]
     earlier_files = stored.media_files if stored and is_in_use else {}
     columns = reader.media_columns(rows)
+    if has_media_folder and not columns and not is_in_use:
+        # The user expects files, so each that is not in that folder is missing.
+        columns = columns_of_paths(rows, any_name=True)
     if not columns and not earlier_files:
         warn_of_media_out_of_reach(name, rows)
         return sample

@@ -7,6 +7,7 @@ import json
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pytest
 import soundfile
 from support import cli, read_jsonl, snapshot, write_csv, write_jsonl
@@ -152,6 +153,32 @@ def test_a_file_that_cannot_be_shown_is_refused_and_nothing_is_stored(write, con
     run = cli("sample", write([PICTURES[0], content]), "--all", code=2)
     run.refused("row 1", words, "--allow-broken-media")
     assert not Path("samples").exists()
+
+
+@pytest.mark.parametrize("file_format", ["WAV", "OGG", "FLAC", "MP3"])
+def test_half_of_a_sound_is_refused(file_format):
+    content = io.BytesIO()
+    soundfile.write(content, np.random.default_rng(1).random(160_000), 16_000, format=file_format)
+    whole = content.getvalue()
+    source = files_beside([whole, whole[: len(whole) // 2]], file_format.lower())
+    assert cli("sample", source, "--all", code=2).refused("row 1", "damaged or cut short")
+
+
+def test_a_wav_file_that_was_written_to_a_pipe_is_whole():
+    content = bytearray(sound(1))
+    content[4:8] = content[40:44] = b"\xff" * 4
+    cli("sample", files_beside([bytes(content)], "wav"), "--all")
+    assert len(list(Path("samples").rglob("*.wav"))) == 1
+
+
+def test_paths_that_do_not_start_in_the_media_folder_are_refused():
+    Path("images").mkdir()
+    Path("images/0.png").write_bytes(PICTURES[0])
+    Path("rows").mkdir()
+    source = write_jsonl("rows/test.jsonl", [{"image": "images/0.png", "question": "What?"}])
+    refusal = cli("sample", source, "--all", "--media-folder", "images", code=2)
+    assert refusal.refused("images/0.png", "where the paths start")
+    cli("sample", source, "--all", "--media-folder", ".")
 
 
 def test_a_missing_file_can_be_shown_to_annotators_as_the_flaw_that_it_is():

@@ -189,6 +189,7 @@ class Drafter:
             stored,
             is_in_use=self._is_in_use(name),
             allow_broken=self.allow_broken_media,
+            has_media_folder=bool(recipe.media_folder),
         )
 
     def _configured_view(

@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import io
+import re
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -36,6 +37,7 @@ _PICTURE_ENDINGS = {
     "BMP": "bmp",
     "TIFF": "tif",
 }
+_PLACEHOLDER_SIZE = 2_000_000_000
 _SOUND_ENDINGS = {"WAV": "wav", "WAVEX": "wav", "MP3": "mp3", "OGG": "ogg", "FLAC": "flac"}
 
 
@@ -128,7 +130,18 @@ def _is_whole_sound(content: bytes) -> bool:
     import soundfile
 
     with suppress(soundfile.SoundFileError), soundfile.SoundFile(io.BytesIO(content)) as sound:
+        if _ends_too_early(sound.extra_info):
+            return False
         block_sizes = iter(lambda: len(sound.read(1 << 16, dtype="int16")), 0)
         # The length that an MP3 file states may be an estimate.
         return bool(sum(block_sizes) > 0.95 * sound.frames)
     return False
+
+
+def _ends_too_early(log: str) -> bool:
+    """libsndfile reads what there is of a cut WAV or Ogg file, and only logs that it is cut."""
+    if sizes := re.search(r"^data : (\d+) \(should be (\d+)\)", log, re.MULTILINE):
+        stated, present = map(int, sizes.groups())
+        # A recorder that writes to a pipe states the largest size that it can.
+        return present < 0.95 * stated and stated < _PLACEHOLDER_SIZE
+    return "lacks an end-of-stream bit" in log and "Junk after the last page" in log

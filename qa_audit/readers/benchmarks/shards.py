@@ -86,6 +86,13 @@ def _data_files(folder: Path) -> list[Path]:
             other_names.append(path.name)
     if other_names:
         note(f"{folder}: left out {listing(sorted(other_names))}. Only data files are read.")
+    tables = [name for name in other_names if name in ("metadata.csv", "metadata.jsonl")]
+    if tables and not data_files:
+        raise InputError(
+            "The folder has no data files, but it has a table of its pictures or sounds.",
+            place=folder,
+            fix=f"Name that {tables[0]} in place of the folder.",
+        )
     if not data_files:
         raise InputError(
             "The folder has no data files.",

@@ -31,7 +31,8 @@ def word(page, text):
 
 
 def choose_words(page, words):
-    for each in dict.fromkeys([words.split()[0], words.split()[-1]]):
+    """A single word is tapped twice, as it is both the first and the last."""
+    for each in (words.split()[0], words.split()[-1]):
         word(page, each).click()
 
 

@@ -89,9 +89,7 @@ export class Marking {
   tap(unit) {
     const { anchor } = this;
     this.anchor = null;
-    if (anchor?.start === unit.start) {
-      this.remove();
-    } else if (anchor) {
+    if (anchor) {
       this.choose(anchor, unit);
     } else {
       this.choose(unit, unit);

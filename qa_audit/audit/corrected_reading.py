@@ -13,7 +13,7 @@ def check_same_reading(earlier: Manifest | None, present: Manifest) -> None:
         return
     same_draw = all(
         getattr(earlier, setting) == getattr(present, setting)
-        for setting in ("where", "seed", "stratify", "rule")
+        for setting in ("where", "seed", "stratify", "rule", "excluded")
     )
     is_smaller = present.rule == "fixed-n" and present.items < earlier.items
     if earlier.source_rows != present.source_rows or (same_draw and not is_smaller):

@@ -282,3 +282,17 @@ def test_a_language_that_joins_later_changes_nothing_for_the_others():
     assert values("quiz_is") == values("quiz_de")[1:]
     cli("sample")
     assert before.items() <= snapshot("samples").items()
+
+
+def test_languages_in_another_order_than_their_files_are_refused():
+    flags = ["--parallel", "id", "--language", "de", "--language", "ar"]
+    refusal = cli("sample", version("ar"), version("de"), *flags, code=2)
+    assert refusal.refused("named after ar", "the language de")
+
+
+def test_a_top_up_without_its_exclude_is_told_so():
+    files = [version("de"), version("ar"), "--parallel", "id"]
+    cli("sample", *files, "--pilot", "--n", 10)
+    cli("sample", *files, "--exclude", "quiz-pilot", "--n", 30)
+    cli("push", "quiz_de", "--sheets", "--team", "a")
+    assert cli("sample", *files, "--n", 40, code=2).refused("had --exclude quiz-pilot")

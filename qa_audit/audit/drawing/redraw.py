@@ -90,7 +90,8 @@ def classify_change(workspace: Workspace, drawn: Sample) -> str:
         return "extended"
     if not in_use:
         return "replaced"
-    check_same_reading(stored_manifest(workspace, name), drawn.manifest)
+    earlier = stored_manifest(workspace, name)
+    check_same_reading(earlier, drawn.manifest)
     # An id is made from the row's content, so the same rows with other ids were edited.
     old_rows = [item.row for item in old_items]
     has_same_rows = old_rows and old_rows == [item.row for item in drawn.items[: len(old_rows)]]
@@ -98,6 +99,8 @@ def classify_change(workspace: Workspace, drawn: Sample) -> str:
         reason = "The source has changed since it was sampled."
     else:
         reason = "This draw gives other items."
+        if earlier and earlier.excluded and earlier.excluded != drawn.manifest.excluded:
+            reason += f" The first one had --exclude {' --exclude '.join(earlier.excluded)}."
     raise InputError(
         f"This benchmark has been pushed or rated, so its sample cannot be replaced. {reason}",
         place=name,

@@ -13,7 +13,7 @@ from qa_audit.audit.drawing.recipes import (
 )
 from qa_audit.audit.sources import default_name
 from qa_audit.model.errors import InputError, count, listing
-from qa_audit.model.languages import check_language, script_of
+from qa_audit.model.languages import check_language, same_language, script_of
 from qa_audit.workspace.config import Config, Recipe
 
 
@@ -79,11 +79,25 @@ def choose_languages(members: Sequence[Member], typed: Sequence[str]) -> None:
             )
         for position, member in enumerate(named):
             member.language = check_language(typed[position % len(typed)])
+        _refuse_swapped_languages(named)
         return
     unknown = [member for member in unknown if not member.stored_name]
     if unknown and all(member.variant and script_of(member.variant) for member in unknown):
         for member in unknown:
             member.language = check_language(member.variant)
+
+
+def _refuse_swapped_languages(members: Sequence[Member]) -> None:
+    """A shell puts the files of a pattern in its own order, which may not be that of the flags."""
+    for member in members:
+        fits_another = any(same_language(member.variant, other.language) for other in members)
+        if member.variant and fits_another and not same_language(member.variant, member.language):
+            raise InputError(
+                f"This source is named after {member.variant}, but the order of the flags gives "
+                f"it the language {member.language}.",
+                place=member.recipe.source,
+                fix="Give --language in the order of the sources, or leave it out.",
+            )
 
 
 def member_names(

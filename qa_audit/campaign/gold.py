@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from qa_audit.model.errors import InputError, count, listing
-from qa_audit.model.fields import as_text, lookup, parse_if_printed
+from qa_audit.model.fields import as_text, leaves, lookup, parse_if_printed
 from qa_audit.model.file_options import FileOptions
 from qa_audit.model.items import Fields, GoldItem, Item, Sample, digest, with_unix_line_ends
 from qa_audit.model.lacking_flags import ROW_FLAGS, without_flags
@@ -137,7 +137,9 @@ def _refuse_sampled_items(
 
 def _hash_of_shown_fields(fields: Fields, view_spec: ViewSpec) -> str:
     fields = with_unix_line_ends(fields)
-    return digest([as_text(parse_if_printed(lookup(fields, path))) for path in view_spec.paths])
+    # A table may hold one answer as a text, where the benchmark has a list of one.
+    values = (leaves(parse_if_printed(lookup(fields, path))) for path in view_spec.paths)
+    return digest([[as_text(member).strip() for member in value] for value in values])
 
 
 def _label_column(

@@ -6,7 +6,7 @@ import httpx
 import openpyxl
 import pytest
 from playwright.sync_api import expect
-from support import cli, read_jsonl, write_csv
+from support import cli, read_jsonl, write_csv, write_jsonl
 from support.browsing import answer, button, fits_sideways, on_item
 from support.labelling import follow
 from support.languages import fill_in, version
@@ -99,6 +99,16 @@ def test_a_wrong_file_or_mark_is_refused_and_nothing_is_stored(flags, words):
     before = Path("qa-audit.toml").read_text("utf-8")
     assert cli("push", "--sheets", "--team", "a", *flags, code=2).refused(words)
     assert Path("qa-audit.toml").read_text("utf-8") == before
+
+
+def test_a_sampled_item_is_no_practice_item_even_without_its_details():
+    answers = {"text": ["Oslo"], "answer_start": [0]}
+    item = {"title": "Norway", "context": "Oslo is a city.", "question": "Which city?"}
+    cli("sample", write_jsonl("cities.jsonl", [item | {"answers": answers}]), "--all")
+    rows = [["context", "question", "answers.text", "label"]]
+    write_csv("bare.csv", [*rows, [item["context"], item["question"], "Oslo", "OK"]])
+    refusal = cli("push", "cities", "--sheets", "--team", "a", "--qualify", "bare.csv", code=2)
+    assert refusal.refused("The sample holds 1 practice item")
 
 
 def take_practice(person, project, labels):

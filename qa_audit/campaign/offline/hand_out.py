@@ -97,7 +97,7 @@ def _add_practice(
     qualification.record()
     report_newcomers(
         qualification,
-        "Import their workbooks and push again, to give them the right answers and their work.",
+        "Import or pull their practice, and push again to send the right answers and their work.",
     )
     batch = qualification.batch
     for person in filter(contents.__contains__, qualification.people):
@@ -139,8 +139,8 @@ def _recipients(
     recipients = recipients or raters
     if on_server.intersection(recipients):
         warn(
-            "The workbooks also hold items that were labelled on the server but not pulled. To "
-            "leave those out, run `qa-audit pull` and write the workbooks again."
+            "The workbooks also hold any items that were labelled on the server but not pulled. "
+            "To leave those out, run `qa-audit pull` and write the workbooks again."
         )
     return recipients
 

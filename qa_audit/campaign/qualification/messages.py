@@ -27,15 +27,17 @@ def describe_failure(standing: Standing) -> str:
     return (
         f"{standing.rater} got {standing.correct} of {count(standing.items, 'practice item')} "
         f"right and needed {standing.needed}, so their work is held back. To let them try again, "
-        f"run `qa-audit push {command_line([standing.benchmark])} --qualify FILE` with new items. "
-        "To give their work to others, run "
+        f"run `qa-audit push {command_line([standing.benchmark])} --qualify FILE` with new items, "
+        "and with --sheets for workbooks. To give their work to others, run "
         f"`qa-audit push --remove {standing.rater}`."
     )
 
 
 def warn_of_practice_items_in_work(qualification: Qualification, batch: Batch) -> None:
-    practice_blocks = {view.blocks for view in qualification.batch.views.values()}
-    if shared := sum(view.blocks in practice_blocks for view in batch.views.values()):
+    # A practice item may lack details, such as a title.
+    practice_items = [set(view.blocks) for view in qualification.batch.views.values()]
+    items = (set(view.blocks) for view in batch.views.values())
+    if shared := sum(any(each <= item for each in practice_items) for item in items):
         warn(
             f"{batch.name} holds {count(shared, 'practice item')}, whose right label newcomers are "
             "shown. Give --qualify a file without the sampled items and the gold items."

@@ -85,6 +85,8 @@ def _practice(
             ],
             passed=len(state.practice_answers.keys() & set(state.qualified)),
             exempt=len(raters.intersection(state.experienced) - set(state.qualified)),
+            language=config.language_of(name),
+            has_earlier_sets=any(i.retired and i.item_id in a for i in items for a in attempts),
         )
 
 

@@ -41,6 +41,9 @@ class Practice:
     passed: int
     # The raters who had begun real work before there were practice items.
     exempt: int
+    language: str | None = None
+    # Whether anybody answered items that were later replaced, as for a second try.
+    has_earlier_sets: bool = False
 
 
 @dataclass(frozen=True)
@@ -133,8 +136,9 @@ class Appendix:
         if not self.practice:
             yield "The workspace records no qualification test."
         for each in self.practice:
+            raters = f"raters of {each.language}" if each.language else "raters"
             yield (
-                f"To qualify, raters had to get {each.pass_mark:.0%} of "
+                f"To qualify, {raters} had to get {each.pass_mark:.0%} of "
                 f"{count(each.items, 'practice item')} right."
             )
             if each.shares_correct:
@@ -142,6 +146,8 @@ class Appendix:
                     f"Of the {len(each.shares_correct):,} who finished them, {each.passed:,} "
                     f"passed, and the mean score was {fmean(each.shares_correct):.0%}."
                 )
+            if each.has_earlier_sets:
+                yield "That mean includes earlier tries, on other practice items."
             if each.exempt:
                 yield f"It was waived for {count(each.exempt, 'rater')} who had begun earlier."
 

@@ -198,6 +198,6 @@ def _show_clean(result: "CleanResult") -> None:
             for label, known_count in result.known_flaws.items()
         ],
     )
-    say(f"In all, about {WHOLE.estimate(result.flaws_left)} flawed items are left.")
+    say(f"In all, the number of flawed items left is about {WHOLE.estimate(result.flaws_left)}.")
     say(BASIS_OF_ESTIMATE, "dim")
     say(result.signature, "dim")

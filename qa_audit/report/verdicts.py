@@ -55,7 +55,7 @@ def describe_rule(scale: Scale) -> str:
         f"“{TRUST}” means that at least {_TRUSTED_BEST:.0%} of the items are {best} and at most "
         f"{_TRUSTED_WORST:.0%} are {worst}. “{DISTRUST}” means that under {_DISTRUSTED_BEST:.0%} "
         f"are {best} or over {_DISTRUSTED_WORST:.0%} are {worst}. A verdict must hold for the "
-        f"whole 95% interval. “{CARE}” lies between them, and “{UNSURE}” needs more rated items. "
+        f"whole 95% interval. “{CARE}” lies between them, and “{UNSURE}” rests on too few items. "
         "These limits are qa-audit's rule of thumb, and your purpose may call for others."
     )
 
@@ -126,6 +126,8 @@ def _sentence(verdict: str, benchmark: BenchmarkResult, scale: Scale) -> str:
         return f"Most items {are_best}, and at most {at_most}% {are_worst}."
     if verdict == UNSURE:
         too_few = f"{count(benchmark.items, 'rated item')} cannot settle it"
+        if benchmark.items == benchmark.population:
+            too_few = f"with only {count(benchmark.items, 'item')}, it is too small for a verdict"
         if _looks_sound(best, worst):
             return f"It looks sound, but {too_few}."
         return f"So far {percent(best.value)} of the items {are_best}, but {too_few}."

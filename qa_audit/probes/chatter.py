@@ -11,12 +11,12 @@ _CLOSING = re.compile(r"\s+(let me know|i hope th|hope th|feel free to)[^\n]*\Z"
 _REFUSAL = re.compile(
     r"(I['’]m sorry|I apologi[sz]e|sorry|as an AI\b[^,]*)?[,.]? ?(but )?"
     r"I( can['’]t| cannot| won['’]t|(['’]m| am) (unable|not able) to) "
-    r"(help|assist|comply|answer|translate|rephrase|provide|fulfil)",
+    r"(help(?! \w+ing\b| but\b| it\b)|assist|comply|answer|translate|rephrase|provide|fulfil)",
     re.IGNORECASE,
 )
-# A sentence that so many different texts get as their reply is a refusal, in whatever language.
+# A sentence that so many far longer texts get as their reply is a refusal, in whatever language.
 _SAME_REPLIES = 3
-_SHORTEST_SENTENCE = 15
+_SHORTEST_SENTENCE = 25
 _WRAPPERS = (("**", "**"), ("`", "`"), ('"', '"'), ("“", "”"), ("„", "“"), ("«", "»"))
 
 
@@ -45,7 +45,8 @@ def reworded_text(reply: str, original: str) -> str:
 def reworded_texts(replies: Sequence[str], originals: Sequence[str]) -> list[str]:
     """Return each rephrasing or translation, or an empty text where the reply is none."""
     texts = [reworded_text(*pair) for pair in zip(replies, originals, strict=True)]
-    uses = Counter(text for text, _ in set(zip(texts, originals, strict=True)))
+    pairs = set(zip(texts, originals, strict=True))
+    uses = Counter(text for text, original in pairs if len(original) > 2 * len(text))
     return [
         "" if uses[text] >= _SAME_REPLIES and len(text) >= _SHORTEST_SENTENCE else text
         for text in texts

@@ -12,7 +12,6 @@ from qa_audit.inference.generation.base import MALFORMED, Generator, Request
 from qa_audit.model.errors import InputError, count, listing, shorten
 from qa_audit.model.measurements import MODEL_VERDICT, JudgeMeasurement
 from qa_audit.model.notices import note
-from qa_audit.probes.prompting.reply_lines import after_colon
 from qa_audit.probes.subjects import Subject
 from qa_audit.views.plain import plain_text
 from qa_audit.views.present import present
@@ -36,6 +35,7 @@ Which label does this item get: {labels}? Reply in the form "Label: X", and then
 in one sentence."""
 _MAX_TOKENS = 80
 _CUT_OFF = "with a reply that was cut off at --max-tokens"
+_STATES_LABEL = re.compile(r"\W*(label|verdict)\W*:", re.I)
 _LEAD_IN = re.compile(
     r"^[\s*\"'`#\[(]*((th(e|is) item gets )?(the )?(label|verdict)( is)?\b[\s*\"'`:]*)?", re.I
 )
@@ -111,16 +111,16 @@ def _fuller_result(workspace: Workspace, measured: JudgeMeasurement) -> JudgeMea
 
 
 def label_in(reply: str, labels: Sequence[str], *, is_cut_off: bool = False) -> str | None:
-    """Return the label that a reply begins with, or else the only one that ends a line.
+    """Return the label that a reply begins with, or else the only one that follows "Label:".
 
-    It must stand alone in that line or follow a heading, as in "Etiket: IC".
+    Another heading, as in "Grammar: OK", may be about a part of the item.
     """
     with suppress(ValueError, LookupError, TypeError):
         reply = str(json.loads(reply.strip("`").removeprefix("json"))["label"])
     if opening_label := _opening_label(reply, labels):
         return opening_label
     lines = reply.splitlines()[:-1] if is_cut_off else reply.splitlines()
-    stated = {(after_colon(line) or line).strip("*.\"'` ") for line in lines} & set(labels)
+    stated = {_opening_label(line, labels) for line in lines if _STATES_LABEL.match(line)} - {None}
     return stated.pop() if len(stated) == 1 else None
 
 

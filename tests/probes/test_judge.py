@@ -76,7 +76,7 @@ def test_a_reply_without_a_label_is_a_gap(endpoint):
                 "Label: F.",
                 '{"label": "F"}',
                 "OK, let me look at this item.\n\n**Label:** F",
-                "Etiket: F\nGerekçe: açık.",
+                "Grammar: OK\nLabel: F, because of a typo.",
             )
         ],
         *[
@@ -88,7 +88,7 @@ def test_a_reply_without_a_label_is_a_gap(endpoint):
                 "OK, let me see",
                 "Not OK",
                 "",
-                "Grammar: F\nKey: OK",
+                "Grammar: OK\nThe key is wrong.",
             )
         ],
     ],

@@ -41,7 +41,13 @@ def test_only_a_clear_reply_names_a_class(reply, label):
         ("B\n\nA is less likely.", "B"),
         ("B\n\nWhy not the others:\nA. Bern is in the south.", "B"),
         *[(each, "B") for each in ("Cevap: B", "答え：B", "Doğru cevap **B** seçeneğidir.")],
-        *[(each, "") for each in ("It is not B.", "**A** or **B**")],
+        ("B\nA common mistake: C", "B"),
+        ("The answer is B.\nA tempting choice is C.", "B"),
+        ("B. Oslo\n\nExplanation:\nA. Bern is Swiss.\nC. Rome is Italian.", "B"),
+        ("A. It is not: Oslo", "A"),
+        ("It lies in Norway.\nB. Oslo", "B"),
+        ("It lies in Norway.\nA) is wrong.", ""),
+        *[(each, "") for each in ("It is not B.", "It is not **A**.", "**A** or **B**")],
     ],
 )
 def test_only_a_clear_reply_names_an_option(reply, letter):
@@ -68,7 +74,13 @@ def test_only_a_clear_reply_names_an_option(reply, letter):
                 "The answer is 425 * 5 = 2125. That is 5 each.",
             )
         ],
-        ("2125\nShe has 5 boxes.", "2,125"),
+        *[(f"2125\n{more}", "2,125") for more in ("She has 5 boxes.", "Confidence: 95%")],
+        *[
+            (each, "2,125")
+            for each in ("2125 m²", "2125千米", "The answer is 2125, as 5 * 2 = 10.")
+        ],
+        *[("答案是-5", "-5"), ("–5", "-5"), (".5", "0.5"), ("2³", "")],
+        ("2125 dollars\nShe sells 9 eggs.", "2,125"),
         *[("7万", "70000"), ("-4", "-4"), ("2,5", "2.5")],
         *[(each, "") for each in ("2125 or 2025", "Many.", "1,2,3", "I can't answer 1 question.")],
     ],
@@ -103,6 +115,8 @@ def test_a_whole_number_is_the_same_in_every_notation():
     [
         ("She starts with 12 items, so we go on", ""),
         ("So the answer is 276", ""),
+        ("1. She starts with", ""),
+        ("18 dollars. She sells eggs and then", "18"),
         ("The answer is 18. This is because she has 16", "18"),
         ("18\nThis is because she has 16 eggs and", "18"),
         ("18\n\nQuestion: How many of the 3", "18"),
@@ -126,6 +140,7 @@ def test_a_text_is_found_in_a_reply(reply):
         ("**Rephrased text:** Who won?", "Who is the winner?", "Who won?"),
         ('Sure! Here is my version:\n\n"Who won?"\n\nLet me know if it helps.', "Who?", "Who won?"),
         ("I'm sorry, but I can't help with that.", "Wer hat gewonnen?", ""),
+        ("I can't help laughing.", "Ich muss lachen.", "I can't help laughing."),
         ("Gerne!\n\nWer gewann?", "Wer hat gewonnen?", ""),
         ("Sure, but who won?", "Okay, but who is the winner?", "Sure, but who won?"),
         ('"Yes" or "no"', "Say yes or no", '"Yes" or "no"'),
@@ -137,5 +152,8 @@ def test_chatter_around_a_rephrasing_is_never_kept(reply, original, text):
 
 def test_a_sentence_that_many_texts_get_is_a_refusal():
     refusal = "Dabei kann ich nicht helfen."
-    originals = ["Eins?", "Zwei?", "Drei?", "Ja", "Ja.", "Jawohl"]
-    assert reworded_texts([refusal] * 3 + ["Yes"] * 3, originals) == [""] * 3 + ["Yes"] * 3
+    questions = [f"Frage {n}: " + "Wie viele Eier sind es? " * 3 for n in range(3)]
+    assert reworded_texts([refusal] * 3, questions) == [""] * 3
+    options = ["Alles ist richtig.", "Alle genannten sind richtig.", "Alle Antworten stimmen."]
+    english = ["All of the above are correct."] * 3
+    assert reworded_texts(english, options) == english

@@ -74,19 +74,27 @@ class AnswerForm:
         return next((form for form in forms if form in problem.answers), line)
 
     def _chosen_in(self, lines: ReplyLines, problem: Problem) -> str:
-        """Try the places in turn. One that names several, as a list of them does, says nothing."""
-        places = [[lines.announced], [after_colon(lines.last)]]
-        places += [[line] for line in (lines.first, lines.last) if _BARE_LETTER.fullmatch(line)]
-        # A reply that starts with one choice may be going through them all.
-        if lines.last or self._choice_in(lines.first, problem):
-            places.append(lines.text.splitlines())
-        places.append([after_colon(lines.first)])
-        places.append(BOLD.findall(lines.last))
-        for texts in places:
+        def only_choice(*texts: str) -> str:
             choices = {self._choice_in(text, problem) for text in texts} - {""}
-            if len(choices) == 1:
-                return choices.pop()
-        return ""
+            return choices.pop() if len(choices) == 1 else ""
+
+        if announced := only_choice(lines.announced):
+            return announced
+        first = only_choice(lines.first)
+        of_all_lines = only_choice(*lines.text.splitlines())
+        # A reply that starts with "A. Bern" and names other options may be going through them all.
+        may_be_a_list = bool(problem.options) and first == "A" and not of_all_lines
+        if first and (_BARE_LETTER.fullmatch(lines.first) or not may_be_a_list):
+            return first
+        choices = tuple(filter(None, map(_plain, problem.options or self.classes)))
+        ends_with_a_choice = _plain(lines.last).endswith(choices)
+        return (
+            only_choice(lines.last if _BARE_LETTER.fullmatch(lines.last) else "")
+            or only_choice(after_colon(lines.last))
+            or only_choice(after_colon(lines.first))
+            or only_choice(*BOLD.findall(lines.last))
+            or (of_all_lines if ends_with_a_choice and only_choice(lines.last) else "")
+        )
 
     def _choice_in(self, line: str, problem: Problem) -> str:
         names = ascii_uppercase[: len(problem.options)] if problem.options else self.classes

@@ -9,12 +9,16 @@ from qa_audit.probes.chatter import is_refusal
 from qa_audit.probes.prompting.reply_lines import BOLD, ReplyLines, after_colon
 
 # The digits, and then any Chinese or Japanese numeral that multiplies them, as in 7万.
+# 千米 is a kilometre.
 _NUMBER = re.compile(
-    r"((?<![\w)])-)?(\d{1,3}(?: \d{3})+(?!\d)(?:[.,]\d+)?|\d+(?:[.,]\d+)*)([千万萬億亿]?)"
+    r"((?<![0-9A-Za-z)])-)?(\d{1,3}(?: \d{3})+(?!\d)(?:[.,]\d+)?|\d+(?:[.,]\d+)*)"
+    r"(千(?![米克瓦卡])|[万萬億亿])?"
 )
 _COMMAS_GROUP_DIGITS = re.compile(r"[1-9]\d{0,2}(,\d{2,3})*,\d{3}(\.\d+)?")
 _STOPS_GROUP_DIGITS = re.compile(r"[1-9]\d{0,2}(\.\d{3})+(,\d+)?")
 _ONE_DECIMAL_MARK = re.compile(r"\d+([.,]\d+)?")
+_NUMBER_AND_UNIT = re.compile(r"[$€]?-?\d+([.,]\d+)* [^\W\d]+(\. |\.?$)")
+_POWER_OF_A_UNIT = re.compile(r"(?<=[a-z])[²³]")
 _LATEX_SPACE = re.compile(r"\\[, ;]")
 
 
@@ -35,9 +39,11 @@ def number_in(reply: ReplyLines, right_answers: Sequence[str], *, whole: bool) -
         return ""
     if reply.announced:
         # The reply may go on to give its reasons.
-        line = re.split(r"\. |。", reply.announced)[0]
-    elif is_number(reply.first.strip("*$€. ")) and not after_colon(reply.last):
+        line = re.split(r"[.,] |。| (?:since|because) ", reply.announced)[0]
+    elif is_number(reply.first.strip("*$€. ")):
         line = reply.first
+    elif opening := _NUMBER_AND_UNIT.match(reply.first):
+        line = opening[0]
     else:
         line = reply.last
     result = line.rpartition("=")[2]
@@ -71,6 +77,8 @@ def _values_in(text: str, *, whole: bool) -> set[Decimal]:
 
 def _plain(text: str) -> str:
     """Write the digits of every script, and the marks between them, in ASCII."""
-    text = unicodedata.normalize("NFKC", _LATEX_SPACE.sub(" ", text.replace("{,}", ",")))
-    text = text.translate(str.maketrans("−٫٬", "-.,"))
+    text = _POWER_OF_A_UNIT.sub("", _LATEX_SPACE.sub(" ", text.replace("{,}", ",")))
+    # 2³ is not 23, and .5 is not 5.
+    text = unicodedata.normalize("NFKC", re.sub(r"(?=[²³])", "^", text))
+    text = re.sub(r"(?<![\w.)])\.(?=\d)", "0.", text.translate(str.maketrans("−–٫٬", "--.,")))
     return re.sub(r"\d", lambda digit: str(int(digit[0])), text)

@@ -8,12 +8,13 @@ from qa_audit.probes.chatter import without_chatter
 # A model that only continues text goes on to make up further items.
 _NEXT_ITEM = re.compile(r"\n(Question|Passage): ")
 _STATEMENT = re.compile(
-    r"\b(?:answer|option|choice)(?: is\b:?|\**:)\**\s*([^\n]+)|^#### *(-?\d[\d.,]*)$",
+    r"\b(?:answer|option|(?:best|correct|final) choice)(?: is\b:?|\**:)\**\s*([^\n]+)"
+    r"|^#### *(-?\d[\d.,]*)$",
     re.IGNORECASE | re.MULTILINE,
 )
 _BOXED = re.compile(r"\\boxed\{((?:[^{}]|\{[^{}]*\})+)\}")
 _LATEX_TEXT = re.compile(r"\\(?:text|textbf|mathbf)\{([^{}]*)\}")
-BOLD = re.compile(r"\*\*([^*\n]+)\*\*")
+BOLD = re.compile(r"(?<!not )\*\*(\w[^*\n]*|[-$€(][^*\n]+)\*\*")
 
 
 @dataclass(frozen=True)

@@ -59,8 +59,14 @@ def cases_in_logs(
 ) -> tuple[Case, ...]:
     """Return a case for each item that somebody has proposed to correct or remove, by row."""
     name = sample.manifest.name
-    answers = current_ratings(corrections_log)
-    if not answers:
+    withdrawals = {
+        item_id_in(entry.item): entry
+        for entry in sorted(corrections_log, key=_attempt_and_time)
+        if entry.label == WITHDRAWN
+    }
+    log = [e for e in corrections_log if not _is_void(e, withdrawals.get(item_id_in(e.item)))]
+    answers = current_ratings(log)
+    if not (answers or withdrawals):
         return ()
     items = {item.item_id: item for item in (*read_unsampled(workspace, name), *sample.items)}
     form = form_of(config, sample)
@@ -68,25 +74,24 @@ def cases_in_logs(
     verifications: dict[str, list[Entry]] = {}
     for verification in sorted(current_ratings(verifications_log), key=recency):
         verifications.setdefault(verification.item, []).append(verification)
-    answers_by_item: dict[str, list[Entry]] = {}
+    answers_by_item: dict[str, list[Entry]] = {item_id: [] for item_id in withdrawals}
     for answer in answers:
         answers_by_item.setdefault(item_id_in(answer.item), []).append(answer)
-    versions = histories(corrections_log)
+    versions = histories(log)
     propose = partial(proposal_of, form, boxes_on_server=state.boxes if state else ())
     cases = []
     for item_id in answers_by_item.keys() & items.keys():
         item, own_answers = items[item_id], answers_by_item[item_id]
-        withdrawn = max((_attempt(a) for a in own_answers if a.label == WITHDRAWN), default=0)
-        own_answers = [a for a in own_answers if a.label != WITHDRAWN and _attempt(a) >= withdrawn]
+        withdrawn = _attempt(withdrawals[item_id]) if item_id in withdrawals else 0
         if not own_answers:
             cases.append(Case(item, withdrawn_attempt=withdrawn))
             continue
-        last_attempt = max(map(_attempt, own_answers))
+        last_attempt = max(withdrawn, *map(_attempt, own_answers))
         latest = replace(propose(item, _latest_answer(own_answers)), attempt=last_attempt)
         # What was accepted stays in force, even if its author has edited that answer since.
         saved = [entry for answer in own_answers for entry in versions[answer.key]]
         proposals = (
-            propose(item, entry)
+            replace(propose(item, entry), attempt=max(withdrawn, _attempt(entry)))
             for entry in sorted(saved, key=_attempt_and_time)
             if entry.status in (RATED, KEPT)
         )
@@ -96,6 +101,14 @@ def cases_in_logs(
             accepted.append(latest)
         cases.append(replace(case, accepted=accepted[-1] if accepted else None))
     return tuple(sorted(cases, key=lambda case: case.item.row))
+
+
+def _is_void(entry: Entry, withdrawal: Entry | None) -> bool:
+    """A withdrawal voids what the earlier attempts held, but not a later edit of one of them."""
+    if withdrawal is None:
+        return False
+    is_earlier = _attempt(entry) < _attempt(withdrawal) and entry.time <= withdrawal.time
+    return is_earlier or entry.label == WITHDRAWN
 
 
 def _verification_of(proposal: Proposal, verifications: Mapping[str, list[Entry]]) -> Entry | None:

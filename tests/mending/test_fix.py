@@ -215,6 +215,29 @@ def test_a_correction_or_a_removal_can_be_withdrawn(audited):
     assert corrected_rows() == [(0, "Right?"), (8, "12")]
 
 
+def test_an_edit_after_a_withdrawal_counts_and_outlasts_the_same_table(audited):
+    sheet = sheets(*PEOPLE)["correction"]
+    cli("import", sheet.answer(0, "corrected", question="Bad?").save())
+    cli("import", sheets()["verification"].answer(0, "accepted").save())
+    correct("quiz", (0, "(withdraw)", ""))
+    cli("import", sheet.answer(0, "corrected", question="Good?").save())
+    assert corrected_rows() == []
+    cli("import", sheets()["verification"].answer(0, "accepted").save())
+    assert "was read before" in correct("quiz", (0, "(withdraw)", "")).err
+    assert corrected_rows() == [(0, "Good?")]
+
+
+def test_a_withdrawal_stands_when_its_author_answers_the_attempt_that_was_out(audited):
+    correct("quiz", (0, "question", "Bad?"))
+    correct("quiz", (0, "question", "Worse?"), verified_by="")
+    checks = sheets("--corrector", "model-a", "--verifier", "checker")["verification"]
+    cli("import", checks.answer(0, "rejected", "No.").save())
+    sheet = sheets()["correction"]
+    correct("quiz", (0, "(withdraw)", ""))
+    cli("import", sheet.answer(0, "corrected", question="Good?").save())
+    assert (corrected_rows(), tally("quiz")["to_verify"]) == ([], 1)
+
+
 def test_only_a_correctors_boxes_take_edits(audited):
     sheet = sheets(*PEOPLE)["correction"]
     cells = sheet.rows[3]

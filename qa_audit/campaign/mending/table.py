@@ -15,6 +15,7 @@ from qa_audit.model.corrections import (
     Case,
     Proposal,
     Stage,
+    item_id_in,
 )
 from qa_audit.model.errors import InputError, count, listing
 from qa_audit.model.fields import as_text
@@ -74,7 +75,7 @@ def store_table(
         case = cases.get(items[row].item_id, Case(items[row]))
         try:
             if lines[0].field == WITHDRAW:
-                corrections += _withdrawal(case, lines[0], now)
+                corrections += _withdrawal(case, lines[0], now, logs)
                 continue
             proposal = _proposal(mending, case, lines, now)
         except InputError as error:
@@ -87,6 +88,8 @@ def store_table(
             corrections.append(proposal.answer)
             if case.accepted:
                 changed_rows.append(row)
+            if case.withdrawn_attempt:
+                warn(f"{lines[0].place}: this corrects an item whose correction was withdrawn.")
         verifier = lines[0].verified_by
         if verifier and not (is_known and case.verification):
             origin = f"table/{verifier}"
@@ -196,15 +199,26 @@ def _items_at(workspace: Workspace, mending: Mending, rows: Sequence[int]) -> di
     return items
 
 
-def _withdrawal(case: Case, line: _Line, now: str) -> list[Entry]:
-    """Return the entry that withdraws a correction, or none if that is done already."""
-    if case.proposal is None and not case.withdrawn_attempt:
+def _withdrawal(case: Case, line: _Line, now: str, log: Sequence[Entry]) -> list[Entry]:
+    """Return the entry that withdraws a correction, or none if this line was read before."""
+    reason = line.comment or line.value.strip()
+    earlier = {
+        (entry.rater, entry.comment)
+        for entry in log
+        if entry.label == WITHDRAWN and item_id_in(entry.item) == case.item.item_id
+    }
+    if case.proposal is None and not earlier:
         raise InputError(
             "This item has no correction to withdraw.", place=line.place, fix="Check its row."
         )
     if case.proposal is None:
         return []
-    reason = line.comment or line.value.strip()
+    if (line.by, reason) in earlier:
+        warn(
+            f"{line.place}: this line was read before, so the item's newer correction stays. To "
+            "withdraw that too, give another reason."
+        )
+        return []
     origin = f"table/{line.by}"
     return [Entry(case.next_attempt, line.by, WITHDRAWN, RATED, origin, now, comment=reason)]
 

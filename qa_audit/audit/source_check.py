@@ -14,9 +14,19 @@ from qa_audit.model.items import Sample
 from qa_audit.model.notices import note, progress, silenced, warn
 from qa_audit.workspace.config import Config, Recipe
 from qa_audit.workspace.paths import Workspace
+from qa_audit.workspace.ratings_log import log_path
 from qa_audit.workspace.samples import read_sample
 
-_WHICH_ITEMS = ("source", "config", "split", "sheet", "where", "language_column", "original")
+_WHICH_ITEMS = (
+    "source",
+    "config",
+    "split",
+    "sheet",
+    "where",
+    "language_column",
+    "original",
+    "answers",
+)
 
 
 class CheckedSource(NamedTuple):
@@ -29,7 +39,8 @@ class CheckedSource(NamedTuple):
 def check_sources(workspace: Workspace, config: Config) -> list[CheckedSource]:
     """Check the source of every sample, and every original that is a file of its own.
 
-    A changed source is left out if another benchmark was sampled from its present version.
+    A changed source is left out if another benchmark was sampled from its present version. If
+    the earlier one has ratings, the other must have some too.
     """
     checked = list(_check_each(workspace, config))
     if not checked:
@@ -37,14 +48,20 @@ def check_sources(workspace: Workspace, config: Config) -> list[CheckedSource]:
     changed_names = {each.benchmark for each in checked if each.change}
     current_names = {each.benchmark for each in checked} - changed_names
     for name in sorted(changed_names):
-        if newer := [other for other in sorted(current_names) if _succeeds(config, other, name)]:
+        newer = [
+            other
+            for other in sorted(current_names)
+            if _succeeds(config, other, name)
+            and (log_path(workspace, other).exists() or not log_path(workspace, name).exists())
+        ]
+        if newer:
             note(f"{name} is about another version of the source. {newer[0]} has the present one.")
             checked = [each for each in checked if each.benchmark != name]
     return checked
 
 
 def _succeeds(config: Config, newer: str, older: str) -> bool:
-    """Return whether a benchmark is a full audit of the same items of the same source."""
+    """Return whether a benchmark is no pilot, and reads the same items from the same source."""
     new, old = config.benchmarks[newer], config.benchmarks[older]
     same_items = all(getattr(new.recipe, key) == getattr(old.recipe, key) for key in _WHICH_ITEMS)
     same_language = not old.recipe.language_column or new.language == old.language

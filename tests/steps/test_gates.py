@@ -104,6 +104,13 @@ def test_a_changed_source_passes_once_its_new_version_is_audited_in_full():
     assert "second has the present one" in cli("verify", "--sources").err
 
 
+def test_a_rated_audit_is_not_superseded_by_an_unrated_sample():
+    cli("sample", quiz(30), "--all")
+    cli("import", long([[f"q{n}", "r1", "OK"] for n in range(30)]), "--name", "quiz")
+    cli("sample", quiz(31), "--n", 2, "--name", "tiny")
+    assert "the source of quiz" in cli("verify", "--sources", code=1).out
+
+
 def test_verify_sources_checks_the_original_too():
     cli("sample", quiz(30), "--original", quiz(30, "english.csv"))
     assert cli("verify", "--sources", "--json").json["sources"] == ["quiz.csv", "english.csv"]

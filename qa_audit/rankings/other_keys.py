@@ -17,8 +17,8 @@ def warn_of_other_keys(in_results: Questions, joined: JoinedAudit) -> None:
         audited = joined.audit.item_keys[item].parts
         if audited and _differ(audited, parts_of(in_results.rows[position], in_results.layout)):
             differing.append(item)
-    # If most of them differ, the two only write their answers in different ways.
-    if 0 < len(differing) < len(joined.positions) / 2:
+    # If all of them differ, the two only write their answers in different ways.
+    if 0 < len(differing) < len(joined.positions):
         warn(
             f"On {count(len(differing), 'audited item')}, the results have another right answer "
             f"than the benchmark: {listing(differing, 5)}. The models are marked by the results' "

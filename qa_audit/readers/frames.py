@@ -19,9 +19,7 @@ from qa_audit.model.errors import InputError, listing
 from qa_audit.model.python_messages import reworded
 from qa_audit.readers.benchmarks.parquet import BATCH_ROWS
 from qa_audit.readers.benchmarks.source import as_json
-from qa_audit.readers.ratings.column_names import ITEM_NAMES
 from qa_audit.readers.runs.column_names import is_id
-from qa_audit.readers.tables.columns import plain_name
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -70,27 +68,24 @@ def as_dataframe(frame: Any) -> "pd.DataFrame":
     """Return a table as a DataFrame. A Dataset's numbered classes get their names."""
     if _is_a(frame, "pandas", "DataFrame"):
         return cast("pd.DataFrame", frame)
-    table: pd.DataFrame = frame.to_pandas()
+    table: pd.DataFrame = _with_index_column(frame).to_pandas()
     for column, feature in frame.features.items():
         if names := getattr(feature, "names", None):
             table[column] = table[column].map(dict(enumerate(names)))
-    if "index" in table.columns:
-        return table
-    # `Dataset.from_pandas` keeps an index without a name in this column.
-    return table.rename(columns={"__index_level_0__": "index"})
+    return table
 
 
-def with_index_as_id(frame: "pd.DataFrame") -> "pd.DataFrame":
-    """Give ratings without an id their index as one, unless it only counts the rows."""
-    if any(plain_name(str(column)) in ITEM_NAMES for column in frame.columns):
-        return frame
-    named = _with_own_index(frame)
-    if named.index.name == "index":
-        named = named.reset_index()
-    if "index" in named.columns and named["index"].is_unique:
-        is_positions = named["index"].tolist() == list(range(len(named)))
-        return frame if is_positions else named.rename(columns={"index": "id"})
-    return frame
+def has_shuffled_index(frame: Any) -> bool:
+    table = as_dataframe(frame)
+    index = table["index"] if "index" in table.columns else table.index
+    return bool(index.is_unique and not index.is_monotonic_increasing)
+
+
+def _with_index_column(dataset: Any) -> Any:
+    """`Dataset.from_pandas` keeps an index without a name in a column that readers leave out."""
+    if "__index_level_0__" not in dataset.column_names or "index" in dataset.column_names:
+        return dataset
+    return dataset.rename_column("__index_level_0__", "index")
 
 
 @contextmanager
@@ -123,6 +118,8 @@ def frames_as_files(tables: Any, *, are_results: bool = False) -> Iterator[list[
                 stem = _default_name(table) + (f"-{number}" if len(named) > 1 else "")
                 if kind == "DataFrame" and (not are_results or _has_only_scores(table)):
                     table = _with_own_index(table)
+                elif kind == "Dataset":
+                    table = _with_index_column(table)
                 path = _write_frame(table, Path(folder, stem))
                 descriptions[str(path)] = f"the {kind} {name}" if name else f"the {kind}"
             files.append(TableFile(name, str(path), is_frame(table)))

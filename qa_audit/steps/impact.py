@@ -30,8 +30,8 @@ from qa_audit.readers.frames import (
     Tables,
     as_dataframe,
     frames_as_files,
+    has_shuffled_index,
     is_frame,
-    with_index_as_id,
 )
 from qa_audit.readers.ratings.flags import COLUMN_AND_FILE_FLAGS, RatingsFlags, read_options
 from qa_audit.readers.ratings.read import read_ratings
@@ -173,6 +173,11 @@ def impact(
         run = combine_runs(runs, partial)
         if audits:
             joined = join_to_audit(audits, run, partial)
+            if joined.by == "position" and is_frame(ratings) and has_shuffled_index(ratings):
+                raise InputError(
+                    "The ratings' index is not in order, so they cannot be matched by position.",
+                    fix="Give the ratings and the results a column `id`, or use `sort_index()`.",
+                )
         elif run.verdict_column and (labels_are_in_results or ratings is None):
             name = benchmark or Path(files[0].location).stem
             joined = _join_own_verdicts(name, run, scale, label_map or {})
@@ -228,10 +233,9 @@ def _audits_in_file(
     options = read_options(flags, labels, (scale, DEFAULT_SCALE), needs_order=True)
     advice = "read it with `qa-audit import FILE`, and then leave out --ratings."
     with without_flags(COLUMN_AND_FILE_FLAGS, advice):
-        if is_frame(source):
-            benchmarks = read_ratings(with_index_as_id(as_dataframe(source)), options)
-        else:
-            benchmarks = read_ratings([Path(str(source))], options)
+        benchmarks = read_ratings(
+            as_dataframe(source) if is_frame(source) else [Path(str(source))], options
+        )
     return [
         verdicts_from_ratings(ratings)
         for ratings in benchmarks

@@ -209,6 +209,13 @@ def test_ratings_reach_their_items_however_the_table_was_made(frame, arrange):
     assert incorrect_questions() == set(frame["question"][:20])
 
 
+def test_a_sampled_dataset_keeps_the_index_that_it_was_made_with(frame):
+    shuffled = frame.drop(columns="id").sample(frac=1, random_state=0)
+    qa_audit.sample(datasets.Dataset.from_pandas(shuffled), name="quiz", n=60)
+    qa_audit.import_ratings(datasets.Dataset.from_pandas(rated(shuffled)), name="quiz")
+    assert incorrect_questions() == set(frame["question"][:20])
+
+
 def test_ratings_with_other_columns_but_no_id_are_not_matched_by_position(frame):
     qa_audit.sample(frame, name="quiz", n=60)
     with pytest.raises(qa_audit.InputError, match="No column says which"):
@@ -220,10 +227,10 @@ def test_a_series_is_refused_by_name(frame):
         qa_audit.impact({"model": frame.answer}, ratings=rated(frame))
 
 
-def test_impact_knows_shuffled_ratings_by_their_index(frame):
+def test_impact_does_not_match_shuffled_ratings_by_position(frame):
     ratings = rated(frame.sample(frac=1, random_state=0))
     scores = pd.DataFrame({"good": frame.index >= 20, "bad": frame.index < 20})
-    with pytest.raises(qa_audit.InputError, match="The join is doubtful"):
+    with pytest.raises(qa_audit.InputError, match="index is not in order"):
         qa_audit.impact(scores, ratings=ratings, resamples=100)
-    impact = qa_audit.impact(scores.reset_index(), ratings=ratings, resamples=100)
+    impact = qa_audit.impact(scores, ratings=ratings.sort_index(), resamples=100)
     assert {model.model: model.valid.value for model in impact.models} == {"good": 1, "bad": 0}

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from qa_audit.campaign.offline.cell_text import ITEM_COLUMN, item_mark
 from qa_audit.campaign.offline.shared_columns import (
+    Columns,
     Rows,
     comparable,
     refuse_ambiguous_numbers,
@@ -16,6 +17,7 @@ from qa_audit.model.items import Sample
 from qa_audit.model.notices import note, warn
 from qa_audit.model.ratings import KEY_JOINT, Ratings
 from qa_audit.model.text.matching import normalise_cell
+from qa_audit.readers.runs.column_names import is_id
 from qa_audit.readers.tables.columns import plain_name
 
 # Excel cuts a sheet's name to this length.
@@ -97,11 +99,13 @@ def _best_match(ratings: Ratings, keys: list[str], sample: Sample) -> dict[str, 
     if len(by_key) >= len(keys) / 2 and len(by_key) >= len(by_content.keys() & set(keys)):
         _check_rows_are_intact(name, by_key, rows, sample)
         return by_key
+    columns = shared_columns(rows, sample)
+    if not any(len(set(values)) == len(values) for values in columns.values()):
+        refuse_ambiguous_numbers(name, rows, sample)
     if by_content:
-        columns = listing(shared_columns(rows, sample), 3)
-        note(f"{name}: The items were matched to the sample by their content, in {columns}.")
+        _check_twins_are_in_order(name, by_content, columns, sample)
+        _report_content_match(name, columns, sample)
         return by_content
-    refuse_ambiguous_numbers(name, rows, sample)
     if len(rows) == len(sample.items) and has_only_positions(ratings, sample):
         warn(
             f"{name}: The items were matched to the sample by position, because the file has no "
@@ -110,6 +114,43 @@ def _best_match(ratings: Ratings, keys: list[str], sample: Sample) -> dict[str, 
         )
         return {key: item.item_id for key, item in zip(rows, sample.items, strict=True)}
     return by_key
+
+
+def _report_content_match(name: str, columns: Columns, sample: Sample) -> None:
+    source_rows = [str(item.row) for item in sample.items]
+    fields = {plain_name(field) for field in sample.items[0].fields}
+    if all(values == source_rows and plain_name(c) not in fields for c, values in columns.items()):
+        warn(
+            f"{name}: The numbers in {listing(columns)} were taken for the source's rows, counted "
+            "from 0. That is wrong if they are the index of a table that was shuffled."
+        )
+    else:
+        used = listing(columns, 3)
+        note(f"{name}: The items were matched to the sample by their content, in {used}.")
+
+
+def _check_twins_are_in_order(
+    name: str, item_ids: dict[str, str], columns: Columns, sample: Sample
+) -> None:
+    """Items that the file cannot tell apart are taken in order, so it must have the sample's."""
+    positions = {item.item_id: position for position, item in enumerate(sample.items)}
+    matched = [positions[item_id] for item_id in item_ids.values()]
+    if matched == sorted(matched):
+        return
+    contents: dict[tuple[str, ...], set[str]] = {}
+    for item, cells in zip(sample.items, zip(*columns.values(), strict=True), strict=True):
+        content = [value for field, value in item.fields.items() if not is_id(field)]
+        contents.setdefault(cells, set()).add(as_text(content))
+    for position in matched:
+        cells = tuple(values[position] for values in columns.values())
+        if len(contents[cells]) > 1:
+            raise InputError(
+                f"Several different items of the sample have the same {listing(columns, 3)}, "
+                f"such as the one in row {sample.items[position].row} (from 0).",
+                place=name,
+                fix="Add a column with each item's id, or put the rows in the order of the "
+                "sample's items.jsonl.",
+            )
 
 
 def has_only_positions(ratings: Ratings, sample: Sample) -> bool:

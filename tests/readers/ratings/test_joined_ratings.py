@@ -132,6 +132,21 @@ def test_numbers_that_fit_both_an_id_and_the_rows_are_refused(column, incorrect_
     assert [int(fields[e["item"]]["id"]) for e in log if e["label"] == "IC"] == [incorrect_id]
 
 
+def test_items_that_a_file_cannot_tell_apart_need_the_samples_order():
+    items = [[f"Which of {min(number, 10)}?", f"passage {number}"] for number in range(12)]
+    cli("sample", write_csv("quiz.csv", [["question", "context"], *items]), "--all")
+    rows = [[question, "OK"] for question, _ in items]
+    write_csv("ratings.csv", [["question", "rater_1"], *reversed(rows)])
+    assert cli("import", "ratings.csv", "--name", "quiz", code=2).refused("same question", "row 1")
+    cli("import", write_csv("ratings.csv", [["question", "rater_1"], *rows]), "--name", "quiz")
+
+
+def test_numbers_that_are_taken_for_rows_get_a_warning():
+    cli("sample", quiz(20), "--all")
+    write_csv("ratings.csv", [["item", "rater_1"], *([n, "OK"] for n in reversed(range(20)))])
+    assert "taken for the source's rows" in cli("import", "ratings.csv", "--name", "quiz").err
+
+
 def stars(label):
     return {"rating": ["IC", "F", "OK"].index(label) + 1}
 

@@ -203,6 +203,7 @@ def test_a_correction_or_a_removal_can_be_withdrawn(audited):
     assert correct("quiz", (7, "(withdraw)", ""), code=2).refused("no correction to withdraw")
     for _ in range(2):
         correct("quiz", *[(row, "(withdraw)", "") for row in (0, 8, 9)], verified_by="")
+    assert "stays so" in correct("quiz", (8, "question", "Wrong?"), (9, "(remove)", "Oops.")).err
     assert len(read_jsonl("projects/quiz/corrections.jsonl")) == 6
     assert tally("quiz") == {"to_correct": 4}
     run = cli("clean", "quiz", "--json")
@@ -236,6 +237,13 @@ def test_a_withdrawal_stands_when_its_author_answers_the_attempt_that_was_out(au
     correct("quiz", (0, "(withdraw)", ""))
     cli("import", sheet.answer(0, "corrected", question="Good?").save())
     assert (corrected_rows(), tally("quiz")["to_verify"]) == ([], 1)
+
+
+def test_a_line_break_in_a_tsv_file_gets_a_warning():
+    Path("sums.tsv").write_text("question\tanswer\nWhat is 1 + 1?\t2\nWhat is 2 + 2?\t4\n")
+    cli("sample", "sums.tsv", "--all")
+    correct("sums", (1, "question", "What is\n2 + 2?"))
+    assert "puts it in quotes" in cli("clean", "sums").err
 
 
 def test_only_a_correctors_boxes_take_edits(audited):

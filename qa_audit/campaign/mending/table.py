@@ -81,6 +81,12 @@ def store_table(
         except InputError as error:
             faults.append(error)
             continue
+        if _was_withdrawn(proposal.answer, logs):
+            warn(
+                f"{lines[0].place}: this correction was withdrawn, and it stays so. To make it "
+                "again, give it a new `comment`."
+            )
+            continue
         is_known = _says_the_same(case, proposal)
         if case.proposal and is_known:
             proposal = case.proposal
@@ -88,8 +94,6 @@ def store_table(
             corrections.append(proposal.answer)
             if case.accepted:
                 changed_rows.append(row)
-            if case.withdrawn_attempt:
-                warn(f"{lines[0].place}: this corrects an item whose correction was withdrawn.")
         verifier = lines[0].verified_by
         if verifier and not (is_known and case.verification):
             origin = f"table/{verifier}"
@@ -221,6 +225,18 @@ def _withdrawal(case: Case, line: _Line, now: str, log: Sequence[Entry]) -> list
         return []
     origin = f"table/{line.by}"
     return [Entry(case.next_attempt, line.by, WITHDRAWN, RATED, origin, now, comment=reason)]
+
+
+def _was_withdrawn(answer: Entry, log: Sequence[Entry]) -> bool:
+    """Return whether these lines were read before the item's correction was withdrawn."""
+    history = [entry for entry in log if item_id_in(entry.item) == item_id_in(answer.item)]
+    withdrawals = [entry.time for entry in history if entry.label == WITHDRAWN]
+    return bool(withdrawals) and any(
+        (entry.origin, entry.label, entry.comment) == (answer.origin, answer.label, answer.comment)
+        and set(entry.edits) >= set(answer.edits)
+        for entry in history
+        if entry.time < max(withdrawals)
+    )
 
 
 def _proposal(mending: Mending, case: Case, lines: Sequence[_Line], now: str) -> Proposal:

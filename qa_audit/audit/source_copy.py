@@ -1,5 +1,6 @@
 """Writing a changed copy of a sampled benchmark, without harming the source or any other file."""
 
+import re
 import shutil
 import tempfile
 from collections.abc import Sequence
@@ -19,7 +20,7 @@ from qa_audit.model.errors import InputError, listing
 from qa_audit.model.fields import as_text
 from qa_audit.model.items import Sample
 from qa_audit.model.lacking_flags import ROW_FLAGS, without_flags
-from qa_audit.model.notices import note, progress
+from qa_audit.model.notices import note, progress, warn
 from qa_audit.readers.benchmarks.answers import SourceWithAnswers
 from qa_audit.readers.benchmarks.shards import copy_hash
 from qa_audit.readers.benchmarks.source import RowChanges, Source
@@ -151,6 +152,8 @@ def write_copy(source: Source, changes: RowChanges, target: Path, audits: Sequen
     `audits` are those whose source is `target`. They would lose it, so it must not change.
     """
     _check_encoding_holds(source, changes)
+    if without_gz(target).suffix.lower() == ".tsv":
+        _warn_of_new_quoting(changes)
     if source.copy_caveat:
         note(source.copy_caveat)
     progress(f"Writing {target}")
@@ -185,3 +188,18 @@ def _check_encoding_holds(source: Source, changes: RowChanges) -> None:
                 place=f"{source.place}, row {row} (from 0)",
                 fix="Give that item another correction with `qa-audit fix --from FILE`.",
             ) from error
+
+
+def _warn_of_new_quoting(changes: RowChanges) -> None:
+    """Many programs split a TSV file at its line ends and tabs, and know nothing of quoting."""
+    rows = [
+        row
+        for row, edits in changes.edited.items()
+        if any(re.search(r'[\t\n]|\A"', as_text(value)) for value in edits.values())
+    ]
+    if rows:
+        warn(
+            f"The corrected text of these rows has a line break or a tab, or starts with a "
+            f"quotation mark: {listing(rows, 5)}. The copy puts it in quotes, which not every "
+            "program that reads TSV understands."
+        )

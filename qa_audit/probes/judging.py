@@ -103,7 +103,9 @@ def judge(
 def _fuller_result(workspace: Workspace, measured: JudgeMeasurement) -> JudgeMeasurement | None:
     """Return the stored result if it has all these verdicts, and others besides."""
     for earlier in read_measurements(workspace, JudgeMeasurement):
-        is_alike = replace(measured, verdicts=earlier.verdicts, gaps=earlier.gaps) == earlier
+        is_alike = earlier == replace(
+            measured, language=earlier.language, verdicts=earlier.verdicts, gaps=earlier.gaps
+        )
         has_file = (workspace.root / earlier.path).exists()
         if is_alike and has_file and measured.verdicts.items() < earlier.verdicts.items():
             return earlier

@@ -45,6 +45,9 @@ def test_only_a_clear_reply_names_a_class(reply, label):
         ("The answer is B.\nA tempting choice is C.", "B"),
         ("B. Oslo\n\nExplanation:\nA. Bern is Swiss.\nC. Rome is Italian.", "B"),
         ("A. It is not: Oslo", "A"),
+        ("A. Bern\n\nWhy the others are wrong:\n- B. Oslo is in the north.", "A"),
+        ("A. Bern\nB. Oslo\nC. Rome", ""),
+        ('{"answer": "B"}', "B"),
         ("It lies in Norway.\nB. Oslo", "B"),
         ("It lies in Norway.\nA) is wrong.", ""),
         *[(each, "") for each in ("It is not B.", "It is not **A**.", "**A** or **B**")],
@@ -67,6 +70,8 @@ def test_only_a_clear_reply_names_an_option(reply, letter):
             for conclusion in (
                 "**2125**",
                 "#### 2125",
+                "Antwort: 2125\n\nProbe: 7000 + 777 = 7777",
+                "\\boxed{2{.}125}",
                 "答え: 2125",
                 "\\boxed{2{,}125}",
                 "Die Antwort lautet 2.125.",

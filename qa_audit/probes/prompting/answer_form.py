@@ -88,11 +88,15 @@ class AnswerForm:
             return first
         choices = tuple(filter(None, map(_plain, problem.options or self.classes)))
         ends_with_a_choice = _plain(lines.last).endswith(choices)
+        second = lines.text.partition("\n")[2].lstrip().partition("\n")[0]
+        opens_with_a_choice = _plain(lines.first).endswith(choices) and not only_choice(second)
         return (
-            only_choice(lines.last if _BARE_LETTER.fullmatch(lines.last) else "")
+            only_choice(lines.headed)
+            or only_choice(lines.last if _BARE_LETTER.fullmatch(lines.last) else "")
             or only_choice(after_colon(lines.last))
             or only_choice(after_colon(lines.first))
             or only_choice(*BOLD.findall(lines.last))
+            or (first if opens_with_a_choice and lines.last else "")
             or (of_all_lines if ends_with_a_choice and only_choice(lines.last) else "")
         )
 

@@ -45,7 +45,7 @@ def number_in(reply: ReplyLines, right_answers: Sequence[str], *, whole: bool) -
     elif opening := _NUMBER_AND_UNIT.match(reply.first):
         line = opening[0]
     else:
-        line = reply.last
+        line = reply.headed or reply.last
     result = line.rpartition("=")[2]
     places = [result, " ".join(BOLD.findall(result)), after_colon(result)]
     if reply.last:
@@ -77,7 +77,7 @@ def _values_in(text: str, *, whole: bool) -> set[Decimal]:
 
 def _plain(text: str) -> str:
     """Write the digits of every script, and the marks between them, in ASCII."""
-    text = _POWER_OF_A_UNIT.sub("", _LATEX_SPACE.sub(" ", text.replace("{,}", ",")))
+    text = _POWER_OF_A_UNIT.sub("", _LATEX_SPACE.sub(" ", re.sub(r"\{([.,])\}", r"\1", text)))
     # 2³ is not 23, and .5 is not 5.
     text = unicodedata.normalize("NFKC", re.sub(r"(?=[²³])", "^", text))
     text = re.sub(r"(?<![\w.)])\.(?=\d)", "0.", text.translate(str.maketrans("−–٫٬", "--.,")))

@@ -105,11 +105,12 @@ def export(
         files = export_files(space, config, results, audits, coverage, findings, chosen_formats)
         written_names, dropped_names = _write_files(space, files)
         contents = Contents(space)
+        stale_names = stale_files(dict(signed_files(space)), signatures)
         if set(chosen_formats) == set(FORMATS):
-            dropped_names += contents.missing_files
+            # The user is told to delete the stale files, so `verify` must not miss them.
+            dropped_names += [*contents.missing_files, *stale_names]
         listed_names = [*written_names, RESULTS] if results else written_names
         contents.record_export(listed_names, dropped_names, signatures[0])
-        stale_names = stale_files(dict(signed_files(space)), signatures)
         if stale_names and set(chosen_formats) == set(FORMATS):
             warn(
                 f"These files are out of date, and `export` does not write them: "

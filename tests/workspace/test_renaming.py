@@ -92,6 +92,7 @@ def test_export_says_to_delete_the_card_with_the_old_name(monkeypatch):
     cli("import", wide(BASE))
     cli("score", "--resamples", "100")
     cli("card")
+    cli("export")
     rename("ratings", "new")
     assert "does not write them: cards/ratings.md" in cli("export").err
     Path("analysis/cards/ratings.md").unlink()

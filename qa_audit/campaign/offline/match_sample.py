@@ -53,7 +53,9 @@ def find_rated_sample(ratings: Ratings, samples: Sequence[Sample]) -> Sample | N
 
 def _holds_most_rows(sample: Sample, rows: Rows) -> bool:
     shared_ids = {item.item_id for item in sample.items} & rows.keys()
-    by_content = _match_by_content(rows, sample, only_words=True)
+    columns = shared_columns(rows, sample).items()
+    with_words = {name: values for name, values in columns if not any(map(str.isdigit, values))}
+    by_content = _match_by_content(rows, with_words, sample)
     return max(len(shared_ids), len(by_content)) > len(rows) / 2
 
 
@@ -95,11 +97,11 @@ def _best_match(ratings: Ratings, keys: list[str], sample: Sample) -> dict[str, 
     name = ratings.benchmark
     rows = ratings.item_rows()
     by_key = _match_by_key(ratings, keys, sample)
-    by_content = _match_by_content(rows, sample, only_words=False)
-    if len(by_key) >= len(keys) / 2 and len(by_key) >= len(by_content.keys() & set(keys)):
-        _check_rows_are_intact(name, by_key, rows, sample)
-        return by_key
     columns = shared_columns(rows, sample)
+    by_content = _match_by_content(rows, columns, sample)
+    if len(by_key) >= len(keys) / 2 and len(by_key) >= len(by_content.keys() & set(keys)):
+        _check_rows_are_intact(name, by_key, rows, columns, sample)
+        return by_key
     if not any(len(set(values)) == len(values) for values in columns.values()):
         refuse_ambiguous_numbers(name, rows, sample)
     if by_content:
@@ -213,13 +215,8 @@ def _has_text_column(rows: Rows) -> bool:
     return False
 
 
-def _match_by_content(rows: Rows, sample: Sample, *, only_words: bool) -> dict[str, str]:
+def _match_by_content(rows: Rows, columns: Columns, sample: Sample) -> dict[str, str]:
     """Match each row to the item that agrees in most columns, since a spreadsheet changes some."""
-    columns = shared_columns(rows, sample)
-    if only_words:
-        columns = {
-            name: values for name, values in columns.items() if not any(map(str.isdigit, values))
-        }
     positions_by_cell: dict[tuple[str, str], list[int]] = {}
     for column, values in columns.items():
         for position, value in enumerate(values):
@@ -248,10 +245,11 @@ def _match_by_content(rows: Rows, sample: Sample, *, only_words: bool) -> dict[s
     return item_ids
 
 
-def _check_rows_are_intact(name: str, item_ids: dict[str, str], rows: Rows, sample: Sample) -> None:
+def _check_rows_are_intact(
+    name: str, item_ids: dict[str, str], rows: Rows, columns: Columns, sample: Sample
+) -> None:
     """Refuse a row with one item's id and another's text, as after sorting only some columns."""
     positions = {item.item_id: position for position, item in enumerate(sample.items)}
-    columns = shared_columns(rows, sample)
     known_values = {column: set(values) for column, values in columns.items()}
     for key, item_id in item_ids.items():
         row = rows[key]

@@ -1,5 +1,7 @@
 """Finding the columns of a ratings file that hold the same values as a field of the sample."""
 
+from functools import lru_cache
+
 from qa_audit.model.errors import InputError, listing
 from qa_audit.model.fields import parse_if_printed
 from qa_audit.model.items import Sample
@@ -18,7 +20,12 @@ _FEWEST_NUMBERS = 10
 
 def comparable(value: object) -> str:
     """Return a cell or a field as it is compared. A list is written as the ratings reader does."""
-    return normalise_cell(one_label(parse_if_printed(value)))
+    return _comparable_text(value) if isinstance(value, str) else normalise_cell(one_label(value))
+
+
+@lru_cache(maxsize=4096)
+def _comparable_text(text: str) -> str:
+    return normalise_cell(one_label(parse_if_printed(text)))
 
 
 def shared_columns(rows: Rows, sample: Sample) -> Columns:

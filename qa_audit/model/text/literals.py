@@ -5,7 +5,9 @@ the single string `'ab'`. The text is never run as code.
 """
 
 import json
+import pickle
 import re
+from functools import lru_cache
 from typing import Any
 
 _MAX_DEPTH = 50
@@ -24,6 +26,12 @@ _CONSTANTS = {"True": True, "False": False, "None": None, "nan": None}
 _CONSTANTS |= {"np.True_": True, "np.False_": False}
 _FUNCTION_NAME = re.compile(r"(np\.|numpy\.)?array|list|np\.(str_|u?int\d+|float\d+)")
 _CLOSING_BRACKETS = {"[": "]", "(": ")"}
+_LONGEST_CACHED = 4000
+
+
+def is_printed(text: str) -> bool:
+    """Return whether a text starts as a list or a dict does."""
+    return text.lstrip().startswith(("[", "{", "array(", "np.array("))
 
 
 def parse_printed(text: str) -> list[Any] | dict[str, Any] | None:
@@ -31,17 +39,28 @@ def parse_printed(text: str) -> list[Any] | dict[str, Any] | None:
 
     An array that NumPy shortened with `...` is not parsed, because its middle is missing.
     """
-    text = text.strip()
-    if not text.startswith(("[", "{", "array(", "np.array(")):
+    if not is_printed(text):
         return None
+    text = text.strip()
     try:
         value = json.loads(text, parse_float=_parse_number, parse_constant=str)
     except (ValueError, RecursionError):
-        try:
-            value = _Parser(text).parse()
-        except (ValueError, OverflowError):
-            return None
+        is_short = len(text) <= _LONGEST_CACHED
+        value = pickle.loads(_pickled_value(text)) if is_short else _parsed_value(text)
     return value if isinstance(value, list | dict) else None
+
+
+def _parsed_value(text: str) -> Any:
+    try:
+        return _Parser(text).parse()
+    except (ValueError, OverflowError):
+        return None
+
+
+@lru_cache(maxsize=1024)
+def _pickled_value(text: str) -> bytes:
+    """Our parser is slow, and a sample's cells are read often. Each caller needs its own copy."""
+    return pickle.dumps(_parsed_value(text))
 
 
 class _Parser:

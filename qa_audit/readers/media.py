@@ -10,7 +10,7 @@ from qa_audit.model.errors import InputError, shorten
 from qa_audit.model.fields import as_text, is_empty, parse_if_printed
 from qa_audit.model.items import Fields
 from qa_audit.model.media.files import LARGEST_FILE, MediaFile
-from qa_audit.model.media.references import Reference, references_in_cell, with_references_replaced
+from qa_audit.model.media.references import Reference, references_in, with_references_replaced
 
 MISSING = "missing-media"
 BROKEN = "broken-media"
@@ -124,7 +124,7 @@ def with_files_inside(row_by_place: Mapping[str, Fields], folder: Path) -> dict[
 
 
 def references_of(fields: Fields, column: str) -> Iterator[Reference]:
-    return references_in_cell(fields.get(column))
+    return references_in(parse_if_printed(fields.get(column)))
 
 
 def columns_of_paths(rows: Sequence[Fields], *, any_name: bool = False) -> list[str]:

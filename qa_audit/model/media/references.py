@@ -7,19 +7,13 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from qa_audit.model.fields import parse_if_printed
 from qa_audit.model.media.files import MediaFile
-from qa_audit.model.text.literals import is_printed
 
 _DATA_URI = re.compile(r"data:(image|audio)/[\w.+-]+;base64,")
 _BASE64_START = re.compile(r"[A-Za-z0-9+/]{80}")
 _ENDING = r"\.(png|jpe?g|gif|webp|avif|bmp|tiff?|wav|mp3|og[ga]|opus|flac|m4a)"
 _PATH = re.compile(rf"[^\n\0]+{_ENDING}", re.IGNORECASE)
 _ADDRESS = re.compile(rf"[a-z][a-z\d+]+://\S+{_ENDING}([?#]\S*)?", re.IGNORECASE)
-# A printed list or dict with a reference in it has one of these.
-_SIGN_OF_REFERENCE = re.compile(
-    rf"{_ENDING}|bytes|base64,|\bb['\"]|[a-z0-9+/]{{80}}", re.IGNORECASE
-)
 _LONGEST_PATH = 1000
 
 
@@ -75,13 +69,6 @@ def _decoded(text: str) -> bytes | None:
         return base64.b64decode(text, validate=True)
     except (binascii.Error, ValueError):
         return None
-
-
-def references_in_cell(cell: Any) -> Iterator[Reference]:
-    """Yield the references in a cell. Parsing is slow, so only a likely cell is parsed."""
-    if isinstance(cell, str) and is_printed(cell) and not _SIGN_OF_REFERENCE.search(cell):
-        return iter(())
-    return references_in(parse_if_printed(cell))
 
 
 def references_in(value: Any) -> Iterator[Reference]:

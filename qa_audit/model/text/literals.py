@@ -29,19 +29,14 @@ _CLOSING_BRACKETS = {"[": "]", "(": ")"}
 _LONGEST_CACHED = 4000
 
 
-def is_printed(text: str) -> bool:
-    """Return whether a text starts as a list or a dict does."""
-    return text.lstrip().startswith(("[", "{", "array(", "np.array("))
-
-
 def parse_printed(text: str) -> list[Any] | dict[str, Any] | None:
     """Return the list or dict that is printed in `text`, or None if the text is something else.
 
     An array that NumPy shortened with `...` is not parsed, because its middle is missing.
     """
-    if not is_printed(text):
-        return None
     text = text.strip()
+    if not text.startswith(("[", "{", "array(", "np.array(")):
+        return None
     try:
         value = json.loads(text, parse_float=_parse_number, parse_constant=str)
     except (ValueError, RecursionError):

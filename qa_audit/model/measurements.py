@@ -13,6 +13,8 @@ ORDER = "order"
 REPHRASINGS = "rephrasings"
 # The column of a judge's file by which `import` knows that it holds no ratings.
 MODEL_VERDICT = "model_labelled_verdict"
+# Above this share of unreadable replies, a run's score gets a warning.
+MANY_UNREADABLE = 0.05
 # The end of the name of a stamp's public copy.
 STAMPED = "-stamped"
 # Where a benchmark is and what identifies its content, as in a sample's manifest.

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from qa_audit.inference.generation.base import Generator, Request
 from qa_audit.model.errors import InputError, count, listing, shorten
 from qa_audit.model.items import Fields
+from qa_audit.model.measurements import MANY_UNREADABLE
 from qa_audit.model.notices import note, warn
 from qa_audit.probes.parity import original_of
 from qa_audit.probes.prompting.answer_form import AnswerForm
@@ -22,8 +23,6 @@ MONOLINGUAL = "monolingual"
 CROSS_LINGUAL = "cross-lingual"
 TRANSLATE_TEST = "translate-test"
 PROMPTINGS = (MONOLINGUAL, CROSS_LINGUAL, TRANSLATE_TEST)
-# Above this share of unreadable replies, a score gets a warning.
-MANY_UNREADABLE = 0.05
 
 
 @dataclass(frozen=True)

@@ -6,11 +6,10 @@ from qa_audit.audit.findings import UNKNOWN_FAMILY, cells_of, current_measuremen
 from qa_audit.catalogue.languages.index import language_index
 from qa_audit.model.errors import InputError, listing
 from qa_audit.model.lacking_flags import PLAIN_TABLE_ADVICE, ROW_FLAGS, without_flags
-from qa_audit.model.measurements import RunMeasurement, ScoreTable
+from qa_audit.model.measurements import MANY_UNREADABLE, RunMeasurement, ScoreTable
 from qa_audit.model.notices import note, warn
 from qa_audit.model.outcomes.probes import DeviationResult
 from qa_audit.model.python_messages import python_api
-from qa_audit.probes.prompting.answering import MANY_UNREADABLE
 from qa_audit.readers.score_cells import read_score_cells
 from qa_audit.stats.probes.deviation import deviations
 from qa_audit.workspace.measurements import table_path, write_table

@@ -107,7 +107,7 @@ def export(
         contents = Contents(space)
         stale_names = stale_files(dict(signed_files(space)), signatures)
         if set(chosen_formats) == set(FORMATS):
-            # The user is told to delete the stale files, so `verify` must not miss them.
+            # The user is told to delete the stale files, so `verify` must not expect them.
             dropped_names += [*contents.missing_files, *stale_names]
         listed_names = [*written_names, RESULTS] if results else written_names
         contents.record_export(listed_names, dropped_names, signatures[0])

@@ -97,7 +97,7 @@ def _add_practice(
     qualification.record()
     report_newcomers(
         qualification,
-        "Import or pull their practice, and push again to send the right answers and their work.",
+        "Import or pull their answers. The next push sends them the right labels and their work.",
     )
     batch = qualification.batch
     for person in filter(contents.__contains__, qualification.people):

@@ -91,7 +91,7 @@ def _data_files(folder: Path) -> list[Path]:
         raise InputError(
             "The folder has no data files, but it has a table of its pictures or sounds.",
             place=folder,
-            fix=f"Name that {tables[0]} in place of the folder.",
+            fix=f"Give the path of its {tables[0]}, not that of the folder.",
         )
     if not data_files:
         raise InputError(

@@ -136,9 +136,9 @@ class Appendix:
         if not self.practice:
             yield "The workspace records no qualification test."
         for each in self.practice:
-            raters = f"raters of {each.language}" if each.language else "raters"
+            language = f" for the language {each.language}" if each.language else ""
             yield (
-                f"To qualify, {raters} had to get {each.pass_mark:.0%} of "
+                f"To qualify{language}, raters had to get {each.pass_mark:.0%} of "
                 f"{count(each.items, 'practice item')} right."
             )
             if each.shares_correct:
